@@ -1,0 +1,54 @@
+"""Failures that the product names. Each message is one line, and gives the cure where there is one."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+class DkfndError(Exception):
+    """The base of every named failure."""
+
+    exit_code = 1
+
+
+class InputError(DkfndError, ValueError):
+    """An item, a file or a setting is wrong."""
+
+    exit_code = 2
+
+
+class ModelUnavailableError(DkfndError):
+    """A model cannot be loaded or reached, so no item can be checked."""
+
+
+class DownloadError(DkfndError):
+    """A file could not be downloaded whole."""
+
+
+class StepError(DkfndError):
+    """One step failed for one item. The report names the failure, and other items go on."""
+
+
+class ReplyError(StepError):
+    """The LLM gave no usable reply."""
+
+
+class SearchError(StepError):
+    """A search source gave no answer, which is not the same as finding nothing."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough to stand inside one of ours."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:200].rstrip(". ") if lines else type(error).__name__
+
+
+def describe_invalid(error: "ValidationError") -> str:
+    """Names the fields at fault and never their values, which may be keys."""
+    problems = []
+    for problem in error.errors()[:3]:
+        field = ".".join(str(part) for part in problem["loc"])
+        message = problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{field}: {message}" if field else message)
+    return "; ".join(problems)

@@ -1,0 +1,120 @@
+"""What goes in: news items, the evidence that may come with them, and labelled examples."""
+
+import datetime
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from dkfnd.errors import InputError, describe_invalid
+
+Label = Literal["fake", "real"]
+
+MAX_CHARACTERS = 1_000_000
+MAX_TWEETS = 10_000
+MAX_EVIDENCE = 100
+
+_LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+
+
+def _as_text(value: object) -> object:
+    if value is None:
+        return ""
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, str):
+        # Posts cut in the middle of an emoji carry half a surrogate pair, which no tokenizer accepts.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+    return value
+
+
+def _as_list(value: object) -> object:
+    if value is None or value == "":
+        return ()
+    return (value,) if isinstance(value, str | Mapping) else value
+
+
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS), BeforeValidator(_as_text)]
+
+
+class Evidence(BaseModel):
+    """A passage, from a search or from the user."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    text: Text
+    url: Text = ""
+    title: Text = ""
+    date: Text = ""
+    source: str = "supplied"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_text(cls, value: object) -> object:
+        return {"text": value} if isinstance(value, str) else value
+
+
+class NewsItem(BaseModel):
+    """The paper's S: a title, a text and tweets. Other keys, `label` among them, are never read."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: Text = ""
+    title: Text = ""
+    text: Text = ""
+    url: Text = ""
+    date: Text = ""
+    tweets: Annotated[tuple[Text, ...], Field(max_length=MAX_TWEETS), BeforeValidator(_as_list)] = ()
+    evidence: Annotated[tuple[Evidence, ...], Field(max_length=MAX_EVIDENCE), BeforeValidator(_as_list)] = ()
+
+    @model_validator(mode="after")
+    def _has_words(self) -> Self:
+        if any(character.isalnum() for character in _LINK.sub("", self.article)):
+            return self
+        if self.url or _LINK.search(self.article):
+            raise ValueError("a link alone cannot be checked; give the article's text")
+        raise ValueError("the item is empty; give it a text or a title")
+
+    @classmethod
+    def of(cls, item: "ItemLike") -> "NewsItem":
+        """Accepts a text, a mapping or an item, and raises `InputError` for anything unusable."""
+        try:
+            return cls.model_validate({"text": item} if isinstance(item, str) else item)
+        except ValidationError as error:
+            raise InputError(describe_invalid(error)) from None
+
+    @property
+    def article(self) -> str:
+        """Title and text, with the title once even where the text repeats it."""
+        if self.text.startswith(self.title):
+            return self.text
+        return f"{self.title}\n\n{self.text}".strip()
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two items only when all their content is."""
+        return hashlib.sha256(self.model_dump_json(exclude={"id"}).encode()).hexdigest()
+
+    def identified(self) -> Self:
+        """This item, with an id made from its content if it has none."""
+        return self if self.id else self.model_copy(update={"id": self.fingerprint[:12]})
+
+
+ItemLike = str | Mapping[str, Any] | NewsItem
+
+
+class Example(BaseModel):
+    """A labelled item of the user's own."""
+
+    model_config = ConfigDict(frozen=True)
+
+    item: NewsItem
+    label: Label
+
+
+class Neighbour(Example):
+    """An example, and how far it lies from the item being checked."""
+
+    distance: float

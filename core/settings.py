@@ -1,0 +1,109 @@
+"""Every setting, in one object. Arguments win, then `DKFND_*` variables, then the defaults."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from dkfnd.errors import InputError, describe_invalid
+
+_ALIASES_REVISION = "6b2b09672129e280c0c9da97ab58154e9d535e6b"
+
+
+class Settings(BaseSettings):
+    """A model, source or limit left at `None` is chosen by the preset."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="DKFND_", env_ignore_empty=True, frozen=True, extra="forbid", hide_input_in_errors=True
+    )
+
+    preset: Literal["default", "paper"] = "default"
+    examples: Path | None = None
+    search: Annotated[tuple[str, ...] | None, NoDecode] = None
+    kg: Path | None = None
+    force: bool = False
+    home: Path = Field(default_factory=lambda: user_data_path("dkfnd", appauthor=False))
+
+    llm: str | None = None
+    llm_url: HttpUrl | None = None
+    llm_key: SecretStr | None = None
+    llm_context: int | None = Field(None, ge=512)
+    llm_timeout: float = Field(120, gt=0)
+    encoder: str | None = None
+    embeddings: str | None = None
+    spacy_model: str | None = None
+    device: str | None = None
+
+    # Section 5.1.2: N, k, m, L, n and the sampling values.
+    concepts: int = Field(5, ge=1, le=15)
+    neighbours: int = Field(5, ge=1, le=20)
+    kept_examples: int = Field(2, ge=1, le=10)
+    documents: int = Field(8, ge=1, le=20)
+    kept_documents: int = Field(2, ge=1, le=20)
+    temperature: float = Field(0.7, ge=0)
+    top_k: int = Field(50, ge=1)
+    top_p: float = Field(0.95, gt=0, le=1)
+    max_new_tokens: int = Field(256, ge=8)
+    seed: int = Field(0, ge=0, lt=2**31)
+    item_tokens: int | None = Field(None, ge=32)
+
+    wikipedia_url: HttpUrl = HttpUrl("https://en.wikipedia.org/w/api.php")
+    contact: str | None = Field(None, pattern=r"^[ -~]+$")
+    serpapi_url: HttpUrl = HttpUrl("https://serpapi.com/search")
+    serpapi_key: SecretStr | None = None
+    search_timeout: float = Field(20, gt=0)
+    search_patience: float = Field(45, ge=0)
+
+    wikidata5m_model_url: HttpUrl = HttpUrl(
+        "https://web.informatik.uni-mannheim.de/pi1/libkge-models/wikidata5m-complex.pt"
+    )
+    wikidata5m_dataset_url: HttpUrl = HttpUrl(
+        "https://web.informatik.uni-mannheim.de/pi1/kge-datasets/wikidata5m.tar.gz"
+    )
+    wikidata5m_aliases_url: HttpUrl = HttpUrl(
+        f"https://huggingface.co/datasets/intfloat/wikidata5m/resolve/{_ALIASES_REVISION}/wikidata5m_alias.tar.gz"
+    )
+    wikidata5m_aliases_sha256: str = "0330f580c9f7a57cbad949ac380835fdd2a2e14d96cc0f13fc435401d6b463a8"
+
+    @field_validator("search", mode="before")
+    @classmethod
+    def _sources(cls, value: object) -> object:
+        if isinstance(value, str):
+            return tuple(name.strip() for name in value.split(",") if name.strip())
+        if isinstance(value, os.PathLike):
+            value = [value]
+        if isinstance(value, list | tuple):
+            return tuple(os.fspath(name) if isinstance(name, os.PathLike) else name for name in value)
+        return value
+
+    @field_validator("encoder", "embeddings", "spacy_model", mode="before")
+    @classmethod
+    def _folder_as_name(cls, value: object) -> object:
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    @field_validator("examples", "kg", "home")
+    @classmethod
+    def _expand(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @field_validator("llm_key", "serpapi_key")
+    @classmethod
+    def _trim_key(cls, key: SecretStr | None) -> SecretStr | None:
+        # HTTP clients quote a malformed header in their errors, so a stray line break would leak the key.
+        if key is None:
+            return None
+        value = key.get_secret_value().strip()
+        if not (value.isascii() and value.isprintable()):
+            raise ValueError("a key holds printable ASCII characters only; paste it again")
+        return SecretStr(value)
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """Settings from keyword options, where `None` means "not given". Raises `InputError`."""
+        try:
+            return cls(**{name: value for name, value in options.items() if value is not None})
+        except ValidationError as error:
+            raise InputError(f"Bad setting: {describe_invalid(error)}") from None

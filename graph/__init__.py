@@ -1,0 +1,1 @@
+"""Wiring, presets and the `Detector`."""

@@ -1,0 +1,85 @@
+"""Figure 2 as a LangGraph."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
+
+from dkfnd.graph.options import Options
+from dkfnd.graph.presets import build_steps
+from dkfnd.nodes.compare import after_compare, compare
+from dkfnd.nodes.detect import detect
+from dkfnd.nodes.inside_determine import inside_determine
+from dkfnd.nodes.inside_investigate import inside_investigate
+from dkfnd.nodes.inside_judge import inside_judge
+from dkfnd.nodes.integrated_determine import integrated_determine
+from dkfnd.nodes.outside_determine import outside_determine
+from dkfnd.nodes.outside_investigate import outside_investigate
+from dkfnd.nodes.outside_judge import outside_judge
+from dkfnd.nodes.report import report
+from dkfnd.nodes.state import (
+    Data,
+    Detected,
+    Input,
+    InsideResult,
+    InsideState,
+    OutsideResult,
+    OutsideState,
+    State,
+)
+from dkfnd.nodes.steps import Steps
+from dkfnd.tools import journal
+
+Graph = CompiledStateGraph[Any, None, Any, Any]
+Node = Callable[[Any, Steps], Data]
+
+
+def build_graph(*, checkpointer: Checkpointer = None, **options: Any) -> Graph:
+    """The compiled graph: an item's fields go in, and `state["report"]` comes out. Options are `Detector`'s."""
+    return wire(build_steps(Options.of(**options)), checkpointer)
+
+
+def wire(steps: Steps, checkpointer: Checkpointer = None) -> Graph:
+    # Each side is a subgraph because LangGraph's steps are barriers: in one flat graph, a slow search
+    # would hold the inside judge back.
+    inside = _branch(steps, InsideState, InsideResult, inside_investigate, inside_judge, inside_determine)
+    outside = _branch(
+        steps, OutsideState, OutsideResult, outside_investigate, outside_judge, outside_determine
+    )
+
+    graph = StateGraph(State, input_schema=Input)
+    graph.add_node("detect", _traced(detect, steps), input_schema=Input)
+    graph.add_node("inside", inside)
+    graph.add_node("outside", outside)
+    for node in (compare, integrated_determine, report):
+        graph.add_node(node.__name__, _traced(node, steps))
+
+    graph.add_edge(START, "detect")
+    graph.add_edge("detect", "inside")
+    graph.add_edge("detect", "outside")
+    graph.add_edge(["inside", "outside"], "compare")
+    graph.add_conditional_edges("compare", after_compare)
+    graph.add_edge("integrated_determine", "report")
+    graph.add_edge("report", END)
+    return graph.compile(checkpointer, name="dkfnd")
+
+
+def _branch(steps: Steps, state: type[Any], result: type[Any], *nodes: Node) -> Graph:
+    branch = StateGraph(state, input_schema=Detected, output_schema=result)
+    branch.add_sequence([(node.__name__, _traced(node, steps)) for node in nodes])
+    branch.add_edge(START, nodes[0].__name__)
+    branch.add_edge(nodes[-1].__name__, END)
+    return branch.compile()
+
+
+def _traced(node: Node, steps: Steps) -> Callable[..., Data]:
+    """Binds a node to its steps, and records its time, LLM calls and notes under `trace`."""
+
+    def run(state: Any) -> Data:
+        with journal.keeping() as kept:
+            update = node(state, steps)
+        return {**update, "trace": {node.__name__: kept.step().model_dump(mode="json")}}
+
+    return run

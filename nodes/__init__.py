@@ -1,0 +1,1 @@
+"""The graph's state, and one file for each node."""

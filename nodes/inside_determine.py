@@ -1,0 +1,33 @@
+"""Section 4.4.1: a verdict from the examples."""
+
+from dkfnd.errors import StepError
+from dkfnd.item import Neighbour, NewsItem
+from dkfnd.nodes.state import Data, InsideState
+from dkfnd.nodes.steps import Steps
+from dkfnd.report import Inside, Opinion, ShownExample
+from dkfnd.tools.passages import opening
+
+_EXCERPT = 160
+
+
+def inside_determine(state: InsideState, steps: Steps) -> Data:
+    kept = [Neighbour.model_validate(example) for example in state["kept_examples"]]
+    if steps.inside is None:
+        opinion = Opinion(
+            verdict="unverified", explanation="No labelled examples were given; add some with --examples."
+        )
+    else:
+        try:
+            opinion = steps.inside.determine(NewsItem.of(state["item"]), kept)  # equation 8
+        except StepError as error:
+            opinion = Opinion(verdict="error", explanation=str(error))
+    shown = tuple(
+        ShownExample(
+            id=example.item.id,
+            label=example.label,
+            excerpt=opening(example.item.title or example.item.text, _EXCERPT),
+            distance=example.distance,
+        )
+        for example in kept
+    )
+    return {"inside": Inside(**opinion.model_dump(), examples=shown).model_dump(mode="json")}

@@ -1,0 +1,68 @@
+"""The graph's state. It holds plain data only, so that any checkpointer and Studio can show and restore it."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, TypedDict
+
+from langgraph.channels import EphemeralValue
+from pydantic import BaseModel
+
+Data = dict[str, Any]
+
+
+def _merged(earlier: dict[str, Data], later: dict[str, Data]) -> dict[str, Data]:
+    # Every item begins with detect, so a second item on a thread inherits no step of the first.
+    return later if "detect" in later else earlier | later
+
+
+Trace = Annotated[dict[str, Data], _merged]
+
+
+class Input(TypedDict, total=False):
+    """The item's fields last for one step, so none lingers on a thread to join the next item."""
+
+    id: Annotated[str, EphemeralValue]
+    title: Annotated[str, EphemeralValue]
+    text: Annotated[str, EphemeralValue]
+    url: Annotated[str, EphemeralValue]
+    date: Annotated[str, EphemeralValue]
+    tweets: Annotated[list[str], EphemeralValue]
+    evidence: Annotated[list[Data], EphemeralValue]
+
+
+class Detected(TypedDict):
+    """What both branches start from."""
+
+    item: Data
+    concepts: list[str]
+
+
+class InsideResult(TypedDict):
+    inside: Data
+    trace: Trace
+
+
+class InsideState(Detected, InsideResult):
+    neighbours: list[Data]
+    kept_examples: list[Data]
+
+
+class OutsideResult(TypedDict):
+    outside: Data
+    trace: Trace
+
+
+class OutsideState(Detected, OutsideResult):
+    documents: list[Data]
+    search_failure: str | None
+    kept_documents: list[Data]
+
+
+class State(Detected, InsideResult, OutsideResult):
+    started: float
+    conflict: bool
+    arbiter: Data | None
+    report: Data | None
+
+
+def as_data(values: Iterable[BaseModel]) -> list[Data]:
+    return [value.model_dump(mode="json") for value in values]

@@ -1,0 +1,1 @@
+"""The prompt files, and the reply format that goes with each."""

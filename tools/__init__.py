@@ -1,0 +1,1 @@
+"""Models, examples, search, the knowledge graph and readers. Nothing here knows of LangGraph."""

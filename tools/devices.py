@@ -1,0 +1,27 @@
+"""Where models run, and at what precision."""
+
+import torch
+
+from dkfnd.errors import InputError, first_line
+
+
+def best_device(requested: str | None = None) -> torch.device:
+    if requested is None:
+        requested = (
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
+    try:
+        return torch.empty(0, device=requested).device
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(
+            f"Cannot use the device {requested!r} ({first_line(error)}); unset DKFND_DEVICE."
+        ) from None
+
+
+def chat_precision(device: torch.device) -> torch.dtype:
+    """Half precision wherever the hardware computes in it; emulated, it is far slower than float32."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    if device.type == "mps":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32

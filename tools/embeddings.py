@@ -1,0 +1,45 @@
+"""Sentence embeddings, from a model's name or any LangChain `Embeddings`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+
+from dkfnd.tools.cache import Cache
+from dkfnd.tools.encoder import Vectors
+from dkfnd.tools.hub import load_model, load_once
+
+
+class SentenceVectors:
+    """Vectors of length one, so that a dot product is a cosine."""
+
+    def __init__(self, model: str | Embeddings, device: str | None, cache: Cache) -> None:
+        self.name = model if isinstance(model, str) else type(model).__name__
+        self._model, self._device, self._cache = model, device, cache
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        vectors = np.array(self._embeddings().embed_documents(list(texts)), dtype=np.float32)
+        return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
+
+    def encode_once(self, texts: Sequence[str]) -> Vectors:
+        """For a long list that comes again in every run."""
+        if not isinstance(self._model, str):
+            return self.encode(texts)
+        key = ("sentence vectors", self._model, texts)
+        if (stored := self._cache.get(*key)) is None:
+            stored = self.encode(texts).tobytes()
+            self._cache.put(stored, *key)
+        return np.frombuffer(stored, dtype=np.float32).reshape(len(texts), -1)
+
+    def _embeddings(self) -> Embeddings:
+        if not isinstance(self._model, str):
+            return self._model
+        key = ("sentences", self.name, self._device)
+        return load_once(key, lambda: load_model(self.name, "DKFND_EMBEDDINGS", self._load))
+
+    def _load(self, folder: str) -> Embeddings:
+        from langchain_huggingface import HuggingFaceEmbeddings
+
+        from dkfnd.tools.devices import best_device
+
+        return HuggingFaceEmbeddings(model=folder, model_kwargs={"device": str(best_device(self._device))})

@@ -1,0 +1,77 @@
+"""Gets a model onto the disk and loads it once, saying first how large a download will be."""
+
+import logging
+import threading
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from rich.filesize import decimal
+
+from dkfnd.errors import DkfndError, ModelUnavailableError, first_line
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# transformers changes process-wide state while it loads, so two branches must not load at once.
+_loading = threading.RLock()
+_loaded: dict[Hashable, Any] = {}
+
+_SMALL_FILES = (".json", ".txt", ".model", ".jinja")
+_OTHER_RUNTIMES = ("onnx/", "openvino/", "coreml/", "original/", "runs/")
+
+
+def load_once(key: Hashable, load: Callable[[], T]) -> T:
+    """One copy of each model in a process, however many detectors use it."""
+    if key not in _loaded:
+        with _loading:
+            if key not in _loaded:
+                _loaded[key] = load()
+    return cast(T, _loaded[key])
+
+
+def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
+    """Calls `load` with the folder of `name`. The hub is asked only if the model is not on the disk."""
+    from huggingface_hub import snapshot_download
+
+    logger.info("Loading %s", name)
+    try:
+        if Path(name).expanduser().is_dir():
+            return load(str(Path(name).expanduser()))
+        with suppress(OSError):
+            folder = Path(snapshot_download(name, local_files_only=True, allow_patterns="config.json"))
+            if any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model*.bin")):
+                return load(str(folder))
+        return load(_download(name))
+    except DkfndError:
+        raise
+    except Exception as error:  # noqa: BLE001 - the hub and transformers have no common type for "cannot load"
+        raise ModelUnavailableError(
+            f"Cannot load the model {name} ({first_line(error)}). "
+            f"Check its name and your connection, or choose another with {option}."
+        ) from None
+
+
+def _download(name: str) -> str:
+    from huggingface_hub import model_info, snapshot_download
+
+    listed = model_info(name, files_metadata=True, timeout=30).siblings or []
+    sizes = {file.rfilename: file.size for file in listed if not file.rfilename.startswith(_OTHER_RUNTIMES)}
+    small = [file for file in sizes if file.endswith(_SMALL_FILES)]
+    # Older models have only torch files, which transformers reads without running their code.
+    weights = [file for file in sizes if file.endswith(".safetensors") and "consolidated" not in file] or [
+        file for file in sizes if "pytorch_model" in file and file.endswith(".bin")
+    ]
+    total = sum(sizes[file] or _size(name, file) for file in weights)
+    logger.warning("Downloading %s (%s), once.", name, decimal(total) if total else "size not stated")
+    # Weights come last, so that a folder with weights in it is a folder with a tokenizer too.
+    snapshot_download(name, allow_patterns=small)
+    return str(snapshot_download(name, allow_patterns=weights))
+
+
+def _size(name: str, file: str) -> int:
+    """Mirrors of the hub leave sizes out of their listings."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    return get_hf_file_metadata(hf_hub_url(name, file), timeout=30).size or 0

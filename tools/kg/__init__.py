@@ -1,0 +1,1 @@
+"""ComplEx knowledge graphs: import, training, linking and scoring."""

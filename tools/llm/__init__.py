@@ -1,0 +1,1 @@
+"""Chat models, local or served, each behind `LanguageModel`."""

@@ -1,0 +1,40 @@
+"""What every step needs of a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from dkfnd.errors import ReplyError
+from dkfnd.prompts.prompt import Prompt
+from dkfnd.prompts.reply import Question
+from dkfnd.report import Opinion
+
+T = TypeVar("T")
+
+# No token is longer than this, so a huge text is trimmed before it is tokenized.
+CHARACTERS_A_TOKEN_AT_MOST = 32
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float
+    top_k: int
+    top_p: float
+    max_new_tokens: int
+    seed: int
+
+
+class LanguageModel(Protocol):
+    """F in the paper's equations."""
+
+    name: str
+
+    @property
+    def identity(self) -> str | None:
+        """Everything besides the prompt that shapes a reply, or `None` if unknown: then nothing is cached."""
+
+    def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
+        """An answer to each question, or the failure in its place."""
+
+    def decide(self, prompt: Prompt) -> Opinion:
+        """Fake or real, with a reason. Raises `ReplyError`."""

@@ -1,0 +1,120 @@
+"""Any LangChain chat model. It cannot be held to a format, so a bad reply is asked for again."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.runnables import RunnableConfig
+
+from dkfnd.errors import ReplyError
+from dkfnd.prompts.determine import parse_verdict, verdict_as_json
+from dkfnd.prompts.prompt import Prompt
+from dkfnd.prompts.reply import Question
+from dkfnd.report import Opinion
+from dkfnd.tools import journal
+from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
+
+T = TypeVar("T")
+
+ATTEMPTS = 3
+# Keeps raw replies out of LangGraph's `messages` stream.
+QUIET: RunnableConfig = {"tags": ["nostream"]}
+_DEFAULT_CONTEXT = 4096
+_SPARE_TOKENS = 192
+
+
+class EstimatedTokens:
+    """A served model's tokenizer is unknown, so this errs high: six letters or any other mark make a token."""
+
+    _TOKEN = re.compile(r"[A-Za-z]{1,6}|[^A-Za-z ]| {2}")
+
+    def count(self, text: str) -> int:
+        return sum(self._cost(match[0]) for match in self._TOKEN.finditer(text))
+
+    def cut(self, text: str, tokens: int) -> str:
+        opening = text[: tokens * CHARACTERS_A_TOKEN_AT_MOST]
+        for match in self._TOKEN.finditer(opening):
+            tokens -= self._cost(match[0])
+            if tokens < 0:
+                return opening[: match.start()]
+        return opening
+
+    @staticmethod
+    def _cost(piece: str) -> int:
+        return 1 if piece.isascii() else len(piece.encode()) - 1
+
+
+class ChatModel:
+    def __init__(self, model: BaseChatModel, *, max_new_tokens: int, context: int | None) -> None:
+        label = getattr(model, "model_name", None) or getattr(model, "model", None)
+        self.name = type(model).__name__ + (f":{label}" if isinstance(label, str) else "")
+        self._model = model
+        self._budget = (context or _DEFAULT_CONTEXT) - max_new_tokens - _SPARE_TOKENS
+
+    @property
+    def identity(self) -> str | None:
+        return None
+
+    def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
+        return [self._answer(question) for question in questions]
+
+    def _answer(self, question: Question[T]) -> T | ReplyError:
+        try:
+            return self._ask(question, lambda reply: question.parse(reply.text))
+        except ReplyError as error:
+            return error
+
+    def decide(self, prompt: Prompt) -> Opinion:
+        question = verdict_as_json(prompt)
+
+        def read(reply: AIMessage) -> Opinion:
+            as_json = reply.text.lstrip().startswith("{")
+            opinion = question.parse(reply.text) if as_json else parse_verdict(reply.text)
+            return opinion.model_copy(update={"p_fake": _p_fake(reply, opinion)})
+
+        return self._ask(question, read)
+
+    def _ask(self, question: Question[Any], read: Callable[[AIMessage], T]) -> T:
+        text = question.prompt.render(EstimatedTokens(), self._budget)
+        problem = reminder = ""
+        for attempt in range(ATTEMPTS):
+            reply = None
+            try:
+                reply = self._send([HumanMessage(text + reminder)], question.schema, attempt)
+                answer = read(reply)
+            except ValueError as error:
+                journal.count_llm_call(parsed=False)
+                problem = str(error)
+                reminder = f"\n\nAn earlier reply was refused because {problem}. Keep to the format."
+            else:
+                journal.count_llm_call(parsed=True)
+                return answer
+        if reply and reply.response_metadata.get("finish_reason") == "length":
+            problem += ", and it ran out of tokens (raise DKFND_MAX_NEW_TOKENS)"
+        raise ReplyError(f"{self.name} gave no usable reply in {ATTEMPTS} tries: {problem}.")
+
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
+        try:
+            return self._model.invoke(messages, QUIET)
+        except Exception as error:  # noqa: BLE001 - each provider has its own types, and their text may hold a key
+            raise ReplyError(f"The call to {self.name} failed with {type(error).__name__}.") from None
+
+
+def _p_fake(reply: AIMessage, opinion: Opinion) -> float | None:
+    """The odds of "fake" against "real" where the verdict was written, if the server tells them."""
+    written = ""
+    for position in (reply.response_metadata.get("logprobs") or {}).get("content") or ():
+        word = position["token"].strip().casefold()
+        thinking = "<think>" in written and "</think>" not in written
+        if word == opinion.verdict and written.rstrip().endswith("this is") and not thinking:
+            chances = {"fake": 0.0, "real": 0.0}
+            offered = {option["token"]: option["logprob"] for option in position.get("top_logprobs") or ()}
+            for token, logprob in offered.items():
+                if token.strip().casefold() in chances:
+                    chances[token.strip().casefold()] += math.exp(logprob)
+            return round(chances["fake"] / sum(chances.values()), 4) if chances[word] else None
+        written += position["token"].casefold()
+    return None

@@ -1,0 +1,89 @@
+"""A Hugging Face chat model on this machine. Its replies are constrained, and its verdicts scored."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from dkfnd.errors import ReplyError
+from dkfnd.prompts.determine import OPENINGS
+from dkfnd.prompts.prompt import Prompt
+from dkfnd.prompts.reply import Question
+from dkfnd.report import Opinion
+from dkfnd.tools import journal
+from dkfnd.tools.hub import load_model, load_once
+from dkfnd.tools.llm.base import Sampling
+
+if TYPE_CHECKING:
+    from dkfnd.tools.llm.checkpoint import ChatCheckpoint
+
+T = TypeVar("T")
+
+_BATCH = 8
+# Room for the chat template, and for closing a structure that is open when the token limit is reached.
+_SPARE_TOKENS = 192
+
+
+class LocalModel:
+    """Nothing is loaded, torch included, until the first question."""
+
+    def __init__(self, model: str, sampling: Sampling, *, device: str | None, context: int | None) -> None:
+        self.name = f"hf:{model}"
+        self._model, self._sampling, self._device, self._context = model, sampling, device, context
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} {self._sampling} {self._context}"
+
+    def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
+        return [
+            answer
+            for start in range(0, len(questions), _BATCH)
+            for answer in self._answer_batch(questions[start : start + _BATCH])
+        ]
+
+    def decide(self, prompt: Prompt) -> Opinion:
+        from dkfnd.tools.llm.decoding import shared_length
+        from dkfnd.tools.llm.guides import VerdictGuide
+
+        checkpoint, text = self._checkpoint(), self._render(prompt)
+        # Tokenized with the prompt, because the tokens of a word depend on what stands before it.
+        whole = {
+            label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OPENINGS.items()
+        }
+        fork = shared_length(list(whole.values()))
+        openings = {label: tokens[fork:] for label, tokens in whole.items()}
+        guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling)
+        checkpoint.run([whole["fake"][:fork]], [guide])
+        journal.count_llm_call(parsed=True)
+        return guide.opinion()
+
+    def _answer_batch(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
+        from dkfnd.tools.llm.guides import JsonGuide
+
+        checkpoint = self._checkpoint()
+        try:
+            prompts = [checkpoint.conversation(self._render(question.prompt)) for question in questions]
+        except ReplyError as error:
+            return [error] * len(questions)
+        guides = [JsonGuide(question, checkpoint.vocabulary, self._sampling) for question in questions]
+        checkpoint.run(prompts, guides)
+        answers: list[T | ReplyError] = []
+        for question, guide in zip(questions, guides, strict=True):
+            try:
+                answers.append(question.parse(guide.text()))
+            except ValueError as problem:
+                answers.append(ReplyError(f"The reply of {self.name} is unusable: {problem}."))
+            journal.count_llm_call(parsed=not isinstance(answers[-1], ReplyError))
+        return answers
+
+    def _render(self, prompt: Prompt) -> str:
+        checkpoint = self._checkpoint()
+        context = min(self._context or checkpoint.context, checkpoint.context)
+        return prompt.render(checkpoint, context - self._sampling.max_new_tokens - _SPARE_TOKENS)
+
+    def _checkpoint(self) -> "ChatCheckpoint":
+        def load(folder: str) -> "ChatCheckpoint":
+            from dkfnd.tools.llm.checkpoint import ChatCheckpoint
+
+            return ChatCheckpoint(self._model, folder, self._device)
+
+        return load_once(("chat", self._model, self._device), lambda: load_model(self._model, "--llm", load))

@@ -1,0 +1,120 @@
+"""A model behind any OpenAI-compatible server."""
+
+from typing import Any
+
+import openai
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_openai import ChatOpenAI
+from pydantic import HttpUrl, SecretStr
+
+from dkfnd.errors import ModelUnavailableError, ReplyError
+from dkfnd.prompts.reply import object_schema
+from dkfnd.tools.llm.base import Sampling
+from dkfnd.tools.llm.chat import QUIET, ChatModel
+
+
+class ServedModel(ChatModel):
+    """The first try is the prompt as it stands. Later tries also ask the server to enforce the format."""
+
+    def __init__(
+        self,
+        model: str,
+        url: HttpUrl,
+        key: SecretStr | None,
+        sampling: Sampling,
+        *,
+        context: int | None,
+        timeout: float,
+    ) -> None:
+        client = ChatOpenAI(
+            model=model,
+            base_url=str(url),
+            # Always given, or the client would send OPENAI_API_KEY to whatever server this is.
+            api_key=key or SecretStr("none"),
+            timeout=timeout,
+            max_retries=2,
+            disable_streaming=True,
+            use_responses_api=False,
+        )
+        super().__init__(client, max_new_tokens=sampling.max_new_tokens, context=context)
+        self.name = f"openai:{model}"
+        self._server = f"{url.host}:{url.port}"
+        self._identity = f"{self.name} {url} {sampling} {context}"
+        self._sampling = sampling
+        self._refused: set[str] = set()
+
+    @property
+    def identity(self) -> str:
+        return self._identity
+
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
+        options = {
+            name: part for name, part in self._options(schema, attempt).items() if name not in self._refused
+        }
+        dropped: set[str] = set()
+        while True:
+            body = {field: value for part in options.values() for field, value in part.items()}
+            try:
+                reply = self._post(messages, body)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                # Servers differ in the options that they take, and most name the one that they do not.
+                named = [name for name in options if name in str(error)]
+                refused = named or [
+                    name for name in options if name in ("response_format", "logprobs", "top_k")
+                ]
+                if not refused:
+                    raise ReplyError(
+                        f"The server at {self._server} refused the request (HTTP {error.status_code}); "
+                        "check the model's name, and set DKFND_LLM_CONTEXT if its context is under 4,096 tokens."
+                    ) from None
+                dropped.update(refused)
+                options = {name: part for name, part in options.items() if name not in dropped}
+                if "max_tokens" in dropped:
+                    options.setdefault("limit", {"max_completion_tokens": self._sampling.max_new_tokens})
+            else:
+                # One schema may be refused and the next accepted, so that refusal is not remembered.
+                self._refused |= dropped - {"response_format", "max_tokens"}
+                return reply
+
+    def _options(self, schema: dict[str, Any], attempt: int) -> dict[str, dict[str, Any]]:
+        sampling = self._sampling
+        options: dict[str, dict[str, Any]] = {
+            "max_tokens": {"max_tokens": sampling.max_new_tokens},
+            "temperature": {"temperature": sampling.temperature},
+            "top_p": {"top_p": sampling.top_p},
+            "top_k": {"top_k": sampling.top_k},
+            "seed": {"seed": sampling.seed + attempt},
+        }
+        if "verdict" in schema.get("properties", ()):
+            options["logprobs"] = {"logprobs": True, "top_logprobs": 20}
+        if attempt:
+            form = {"name": "reply", "strict": True, "schema": object_schema(reply=schema)}
+            options["response_format"] = {"response_format": {"type": "json_schema", "json_schema": form}}
+        return options
+
+    def _post(self, messages: list[BaseMessage], body: dict[str, Any]) -> AIMessage:
+        """The server's own words stay out of every error, since some repeat the key."""
+        where = f"The server at {self._server}"
+        try:
+            # In `extra_body` fields go as they are; the client would rename some, and raise on a cut reply.
+            return self._model.invoke(messages, QUIET, extra_body=body)
+        except (openai.BadRequestError, openai.UnprocessableEntityError):
+            raise
+        except (openai.AuthenticationError, openai.PermissionDeniedError):
+            raise ModelUnavailableError(f"{where} refused the key; set DKFND_LLM_KEY.") from None
+        except openai.NotFoundError:
+            raise ModelUnavailableError(
+                f"{where} does not know {self.name}; check --llm, and that --llm-url ends in /v1."
+            ) from None
+        except openai.APITimeoutError:
+            raise ReplyError(f"{where} did not answer in time; raise DKFND_LLM_TIMEOUT.") from None
+        except openai.APIConnectionError as error:
+            if type(error.__cause__).__name__ == "ConnectError":
+                raise ModelUnavailableError(
+                    f"{where} cannot be reached; start it, or fix --llm-url."
+                ) from None
+            raise ReplyError(f"{where} broke off its reply.") from None
+        except openai.APIStatusError as error:
+            raise ReplyError(f"{where} answered HTTP {error.status_code}; try again later.") from None
+        except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError):
+            raise ReplyError(f"{where} did not send a chat completion; check --llm-url.") from None

@@ -1,0 +1,119 @@
+"""The names and phrases in a text, found by spaCy: C in section 4.1 and E in section 4.3.2."""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from dkfnd.errors import ModelUnavailableError, first_line
+from dkfnd.tools import journal
+from dkfnd.tools.hub import load_once
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span, Token
+
+_USUAL_PIPELINE = "en_core_web_sm"
+_NUMERIC = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
+_LONGEST_MENTION = 48
+_CHARACTERS_READ = 4000
+_parsing = threading.Lock()
+
+
+class Mentions:
+    """Without a trained pipeline it falls back on capital letters and stop words, and says so."""
+
+    def __init__(self, pipeline: str | None) -> None:
+        self._pipeline = pipeline
+
+    def concepts(self, text: str, most: int) -> list[str]:
+        """Names and noun phrases, those that come early and often first."""
+        doc = self._parse(text)
+        names = _names(doc)
+        phrases = doc.noun_chunks if doc.has_annotation("DEP") else _runs(doc, _is_content)
+        weights: dict[str, float] = defaultdict(float)
+        spelling: dict[str, str] = {}
+        for span, weight in [*((name, 1.5) for name in names), *((phrase, 1.0) for phrase in phrases)]:
+            if mention := _trimmed(span):
+                weights[mention.casefold()] += weight * (1 + 2 / (1 + span.start / 20))
+                spelling.setdefault(mention.casefold(), mention)
+        ranked = (spelling[key] for key in sorted(weights, key=lambda key: -weights[key]))
+        # A text of stop words, or one in a script without spaces, must still give something to search for.
+        return _without_parts(ranked, most) or re.findall(rf"\w{{1,{_LONGEST_MENTION}}}", text[:200])[:most]
+
+    def entities(self, text: str, most: int) -> list[str]:
+        """Names, in order of appearance. "Obama" is left out where "Barack Obama" is there."""
+        return _without_parts(filter(None, map(_trimmed, _names(self._parse(text)))), most)
+
+    def _parse(self, text: str) -> "Doc":
+        nlp = load_once(("spacy", self._pipeline), self._load)
+        if not nlp.pipe_names:
+            journal.note(
+                "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
+                f"`python -m spacy download {_USUAL_PIPELINE}` adds one."
+            )
+        with _parsing:
+            return nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ]))
+
+    def _load(self) -> "Language":
+        import spacy
+
+        if self._pipeline is None and not spacy.util.is_package(_USUAL_PIPELINE):
+            return spacy.blank("en")
+        try:
+            return spacy.load(self._pipeline or _USUAL_PIPELINE, exclude=["lemmatizer"])
+        except (OSError, ImportError) as error:
+            raise ModelUnavailableError(
+                f"Cannot load the spaCy pipeline ({first_line(error)}); install it, or unset DKFND_SPACY_MODEL."
+            ) from None
+
+
+def _names(doc: "Doc") -> list["Span"]:
+    if doc.has_annotation("ENT_IOB"):
+        return [span for span in doc.ents if span.label_ not in _NUMERIC]
+    return list(_runs(doc, lambda token: token.text[0].isupper() and _is_content(token)))
+
+
+def _is_content(token: "Token") -> bool:
+    acronym = token.is_upper and len(token) > 1  # US and WHO are stop words too
+    return any(map(str.isalpha, token.text)) and (acronym or not token.is_stop)
+
+
+def _runs(doc: "Doc", belongs: Callable[["Token"], bool]) -> Iterator["Span"]:
+    for inside, group in groupby(doc, key=belongs):
+        tokens = list(group)
+        for start in range(tokens[0].i, tokens[-1].i + 1, 4) if inside else ():
+            yield doc[start : min(start + 4, tokens[-1].i + 1)]
+
+
+def _trimmed(span: "Span") -> str:
+    """The span without articles, pronouns or marks at its ends; empty if it would not do as a concept."""
+    words = [token.i for token in span if _is_content(token) or token.like_num or token.ent_type_ == "PERSON"]
+    words = [index for index in words if span.doc[index].is_alpha or not span.doc[index].is_stop]
+    if not words:
+        return ""
+    mention = span.doc[words[0] : words[-1] + 1].text.split("\n")[0].strip()
+    usable = 1 < len(mention) <= _LONGEST_MENTION and any(map(str.isalpha, mention)) and mention.isprintable()
+    return mention if usable and not re.search(r'[<>"\\;]', mention) else ""
+
+
+def _without_parts(mentions: Iterable[str], most: int) -> list[str]:
+    """Of a name and its last word alone, the full name stands in the place of whichever came first."""
+    kept: list[str] = []
+    for mention in mentions:
+        same = next((index for index, other in enumerate(kept) if _same_thing(mention, other)), None)
+        if same is None:
+            kept.append(mention)
+        elif len(mention) > len(kept[same]):
+            kept[same] = mention
+    return kept[:most]
+
+
+def _same_thing(one: str, other: str) -> bool:
+    short, long = sorted((one.split(), other.split()), key=len)
+    surname = (
+        len(short) == 1 and short[0] == long[-1] and short[0].istitle() and all(w[0].isupper() for w in long)
+    )
+    return surname or one.casefold() == other.casefold()

@@ -1,0 +1,1 @@
+"""Sources of evidence, each one file behind `SearchSource`."""

@@ -1,0 +1,88 @@
+"""The user's own documents, ranked by BM25 in a Tantivy index."""
+
+import logging
+from pathlib import Path
+
+import tantivy
+
+from dkfnd.errors import InputError, first_line
+from dkfnd.item import Evidence
+from dkfnd.tools.folders import FolderFormat
+from dkfnd.tools.passages import split_passages
+from dkfnd.tools.readers.documents import read_documents
+from dkfnd.tools.search.source import Query
+
+logger = logging.getLogger(__name__)
+
+FORMAT = FolderFormat("corpus", 1, "dkfnd corpus index", ("index",))
+
+_ANALYSER = (
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    .filter(tantivy.Filter.remove_long(60))
+    .filter(tantivy.Filter.lowercase())
+    .filter(tantivy.Filter.ascii_fold())
+    .filter(tantivy.Filter.stopword("english"))
+    .filter(tantivy.Filter.stemmer("english"))
+    .build()
+)
+
+
+def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
+    """Returns the number of passages."""
+    schema = tantivy.SchemaBuilder()
+    # A passage is searched with its document's title, which is often the only place its subject is named.
+    schema.add_text_field("words", tokenizer_name="words", index_option="freq")
+    schema.add_bytes_field("passage", stored=True)
+    count = 0
+    with FORMAT.writing(out, overwrite=overwrite) as draft:
+        (draft / "index").mkdir()
+        index = tantivy.Index(schema.build(), path=str(draft / "index"))
+        index.register_tokenizer("words", _ANALYSER)
+        # One thread keeps the documents in order, so that ties rank alike in every build.
+        writer = index.writer(heap_size=256_000_000, num_threads=1)
+        try:
+            for document in read_documents(source):
+                for text in split_passages(document.text):
+                    stored = document.model_copy(update={"text": text}).model_dump_json(exclude={"source"})
+                    writer.add_document(
+                        tantivy.Document(words=f"{document.title}\n{text}", passage=stored.encode())
+                    )
+                    count += 1
+                    if count % 50_000 == 0:
+                        logger.info("Indexed %s passages", f"{count:,}")
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+        if not count:
+            raise InputError(f"{source} holds no documents; give JSON Lines with a 'text', or .txt files.")
+        FORMAT.write_manifest(draft, {"model": f"BM25, {tantivy.__version__}", "passages": count})
+    return count
+
+
+class Corpus:
+    def __init__(self, folder: Path) -> None:
+        FORMAT.read_manifest(folder)
+        self.name = f"corpus:{folder.resolve().name}"
+        try:
+            index = tantivy.Index.open(str(folder / "index"))
+            self._schema, self._searcher = index.schema, index.searcher()
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot open the corpus in {folder} ({first_line(error)}); index it again."
+            ) from None
+
+    def search(self, query: Query, limit: int) -> list[Evidence]:
+        # Built from words, never parsed, so no text can be query syntax.
+        words = dict.fromkeys(_ANALYSER.analyze(" ".join(query.terms)))
+        any_word = tantivy.Query.boolean_query(
+            [
+                (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq"))
+                for word in words
+            ]
+        )
+        hits = self._searcher.search(any_word, limit, count=False).hits
+        stored = (self._searcher.doc(address)["passage"][0] for _, address in hits)
+        return [
+            Evidence.model_validate_json(passage).model_copy(update={"source": self.name})
+            for passage in stored
+        ]
