@@ -46,9 +46,7 @@ def read_item(argument: str) -> NewsItem:
     else:
         return NewsItem.of(argument)
     if len(found := list(islice(rows, 2))) != 1:
-        raise InputError(
-            "Found several items; use `dkfnd batch`." if found else "Found no item; give it a text."
-        )
+        raise InputError("Found several items; use `dkfnd batch`." if found else "Found no item; give it a text.")
     return item_of(found[0])
 
 

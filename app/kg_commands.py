@@ -22,12 +22,8 @@ class Published(StrEnum):
 def import_(
     checkpoint: Annotated[Path, typer.Argument(help="A LibKGE checkpoint or packaged model.")],
     out: Out,
-    ids: Annotated[
-        Path | None, typer.Option(help="The LibKGE dataset folder, unless it is packaged.")
-    ] = None,
-    aliases: Annotated[
-        Path | None, typer.Option(help="A folder of labels and aliases, to link names.")
-    ] = None,
+    ids: Annotated[Path | None, typer.Option(help="The LibKGE dataset folder, unless it is packaged.")] = None,
+    aliases: Annotated[Path | None, typer.Option(help="A folder of labels and aliases, to link names.")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Import a ComplEx model trained by LibKGE. No code in the checkpoint is run."""
@@ -41,9 +37,7 @@ def import_(
 def train(
     folder: Annotated[Path, typer.Argument(help="Holds train.tsv; may hold valid.tsv, test.tsv and names.")],
     out: Out,
-    width: Annotated[
-        int | None, typer.Option(min=2, max=4096, help="Real numbers in each embedding.")
-    ] = None,
+    width: Annotated[int | None, typer.Option(min=2, max=4096, help="Real numbers in each embedding.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="The most passes over the triples.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, max=2**31)] = None,
     overwrite: Overwrite = False,

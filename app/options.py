@@ -20,9 +20,7 @@ def _option(kind: Any, text: str, *flags: str, metavar: str | None = None) -> An
 _DETECTOR_OPTIONS = {
     "preset": _option(str, "default, or paper for the paper's models and settings.", metavar="NAME"),
     "examples": _option(Path, "A file of labelled items (.csv, .tsv, .jsonl, .json).", metavar="FILE"),
-    "search": _option(
-        list[str], "wikipedia, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"
-    ),
+    "search": _option(list[str], "wikipedia, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"),
     "kg": _option(Path, "A folder written by `dkfnd kg`.", metavar="DIR"),
     "llm": _option(str, "hf:MODEL, or openai:MODEL with --llm-url.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),

@@ -34,9 +34,7 @@ def show_report(report: Report) -> None:
     table = Table.grid(padding=(1, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    table.add_row(
-        "Verdict", Group(_headline(report).append(f", {_BASES[report.basis]}"), plain(report.explanation))
-    )
+    table.add_row("Verdict", Group(_headline(report).append(f", {_BASES[report.basis]}"), plain(report.explanation)))
     table.add_row("Concepts", plain(", ".join(report.concepts)))
     examples = [plain(f"• {example.label}: {example.excerpt}", "dim") for example in report.inside.examples]
     table.add_row("Examples", Group(*_side(report.inside, report), *examples))
@@ -48,7 +46,7 @@ def show_report(report: Report) -> None:
     stdout.print(Panel(table, title=plain(report.id), subtitle=cost, border_style=_COLOURS[report.verdict]))
 
 
-def _headline(opinion: Opinion) -> Text:
+def _headline(opinion: Opinion | Report) -> Text:
     headline = Text().append(opinion.verdict.upper(), style=f"bold {_COLOURS[opinion.verdict]}")
     return headline if opinion.p_fake is None else headline.append(f" (p_fake {opinion.p_fake:.2f})")
 

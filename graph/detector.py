@@ -49,7 +49,8 @@ class Detector:
 
     def stream(self, item: ItemLike) -> Iterator[Event]:
         """An event as each node finishes. The last one holds the report."""
-        for part in self.graph.stream(_input(item), stream_mode="updates", subgraphs=True, version="v2"):
+        parts: Iterator[Any] = self.graph.stream(_input(item), stream_mode="updates", subgraphs=True, version="v2")
+        for part in parts:
             for node, update in part["data"].items():
                 if node == "report":
                     yield Event(type="report", node=node, report=update["report"])

@@ -49,6 +49,4 @@ class Options:
 
 
 def _examples(rows: Iterable[Mapping[str, Any]]) -> list[Example]:
-    return examples_of(
-        (named_row(f"entry {number}", row) for number, row in enumerate(rows, start=1)), "examples"
-    )
+    return examples_of((named_row(f"entry {number}", row) for number, row in enumerate(rows, start=1)), "examples")

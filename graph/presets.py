@@ -44,7 +44,7 @@ PRESETS = {
         embeddings="sentence-transformers/all-MiniLM-L6-v2",
         search=("wikipedia",),
         item_tokens=256,
-        certainty=0.8,
+        certainty=0.9,
     ),
 }
 

@@ -45,9 +45,7 @@ def wire(steps: Steps, checkpointer: Checkpointer = None) -> Graph:
     # Each side is a subgraph because LangGraph's steps are barriers: in one flat graph, a slow search
     # would hold the inside judge back.
     inside = _branch(steps, InsideState, InsideResult, inside_investigate, inside_judge, inside_determine)
-    outside = _branch(
-        steps, OutsideState, OutsideResult, outside_investigate, outside_judge, outside_determine
-    )
+    outside = _branch(steps, OutsideState, OutsideResult, outside_investigate, outside_judge, outside_determine)
 
     graph = StateGraph(State, input_schema=Input)
     graph.add_node("detect", _traced(detect, steps), input_schema=Input)

@@ -7,6 +7,4 @@ from dkfnd.nodes.steps import Steps
 
 def outside_judge(state: OutsideState, steps: Steps) -> Data:
     found = [Evidence.model_validate(document) for document in state["documents"]]
-    return {
-        "kept_documents": as_data(steps.outside.judge_evidence(found) if found else [])
-    }  # equations 5 to 7
+    return {"kept_documents": as_data(steps.outside.judge_evidence(found) if found else [])}  # equations 5 to 7

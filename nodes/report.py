@@ -15,9 +15,7 @@ def report(state: State, steps: Steps) -> Data:
     trace = {node: Step.model_validate(step) for node, step in state["trace"].items()}
     sides = {"inside": inside, "outside": outside}
     failures = [
-        f"The {name} side failed. {side.explanation}"
-        for name, side in sides.items()
-        if side.verdict == "error"
+        f"The {name} side failed. {side.explanation}" for name, side in sides.items() if side.verdict == "error"
     ]
     result = Report(
         id=state["item"]["id"],
@@ -65,9 +63,7 @@ def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
     elif failures := [side.explanation for side in (inside, outside) if side.verdict == "error"]:
         return Opinion(verdict="error", explanation=" ".join(dict.fromkeys(failures))), "none"
     else:
-        return Opinion(
-            verdict="unverified", explanation=f"{outside.explanation} {inside.explanation}"
-        ), "none"
+        return Opinion(verdict="unverified", explanation=f"{outside.explanation} {inside.explanation}"), "none"
     decided = [side for side in (inside, outside) if side.decided]
     chances = [side.p_fake for side in decided if side.p_fake is not None]
     p_fake = round(fmean(chances), 4) if chances else None

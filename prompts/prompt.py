@@ -58,9 +58,7 @@ class Prompt:
             if ruler.count(text) <= budget:
                 return text
             share *= _SHRINK
-        raise ReplyError(
-            f"The model's context has no room for the {self.name} prompt; use a model with more."
-        )
+        raise ReplyError(f"The model's context has no room for the {self.name} prompt; use a model with more.")
 
 
 def _cutter(ruler: Ruler, share: float) -> Callable[[str, int], str]:

@@ -24,9 +24,7 @@ class SalientConcepts:
     count: int
 
     def __call__(self, item: NewsItem) -> list[str]:
-        return self.mentions.concepts(
-            "\n".join([item.article[:_ARTICLE_CHARACTERS], *item.tweets]), self.count
-        )
+        return self.mentions.concepts("\n".join([item.article[:_ARTICLE_CHARACTERS], *item.tweets]), self.count)
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,7 @@ class Datastore:
         encoder: FirstTokenEncoder,
         k: int,
     ) -> None:
-        self._classes = {
-            label: [example for example in examples if example.label == label] for label in CLASSES
-        }
+        self._classes = {label: [example for example in examples if example.label == label] for label in CLASSES}
         self._concepts_of, self._encoder, self._k = concepts_of, encoder, k
         self._indexes: dict[Label, faiss.IndexFlatL2] = {}
         self._building = threading.Lock()

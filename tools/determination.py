@@ -34,13 +34,9 @@ class LlmDetermination:
         if opinion.p_fake is None:
             journal.note(f"{self.llm.name} gives no token probabilities, so its verdicts have no p_fake.")
             return opinion
-        journal.note(
-            "The LLM's probabilities are not calibrated, and its reasons are its own words, unchecked."
-        )
+        journal.note("The LLM's probabilities are not calibrated, and its reasons are its own words, unchecked.")
         chance = opinion.p_fake if opinion.verdict == "fake" else 1 - opinion.p_fake
         if chance >= self.certainty:
             return opinion
-        explanation = (
-            f"The model leans to {opinion.verdict} ({chance:.0%}), which is too unsure to settle it."
-        )
+        explanation = f"The model leans to {opinion.verdict} ({chance:.0%}), which is too unsure to settle it."
         return Opinion(verdict="unverified", p_fake=opinion.p_fake, explanation=explanation)

@@ -7,15 +7,11 @@ from dkfnd.errors import InputError, first_line
 
 def best_device(requested: str | None = None) -> torch.device:
     if requested is None:
-        requested = (
-            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-        )
+        requested = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     try:
         return torch.empty(0, device=requested).device
     except (RuntimeError, AssertionError) as error:
-        raise InputError(
-            f"Cannot use the device {requested!r} ({first_line(error)}); unset DKFND_DEVICE."
-        ) from None
+        raise InputError(f"Cannot use the device {requested!r} ({first_line(error)}); unset DKFND_DEVICE.") from None
 
 
 def chat_precision(device: torch.device) -> torch.dtype:

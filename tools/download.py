@@ -33,24 +33,18 @@ def download(url: str, target: Path, *, sha256: str | None = None) -> Path:
         except httpx.HTTPError as error:
             status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
             if status and status < 500 and status not in (416, 429):
-                raise DownloadError(
-                    f"{url} answered HTTP {status}; set its DKFND_*_URL to another copy."
-                ) from None
+                raise DownloadError(f"{url} answered HTTP {status}; set its DKFND_*_URL to another copy.") from None
             stalled = 0 if part.stat().st_size > before else stalled + 1
             if stalled == _TRIES_WITHOUT_PROGRESS or tries == _MOST_TRIES:
                 cause = f"HTTP {status}" if status else first_line(error)
-                raise DownloadError(
-                    f"Cannot download {url} ({cause}); run the same command to resume."
-                ) from None
+                raise DownloadError(f"Cannot download {url} ({cause}); run the same command to resume.") from None
             time.sleep(stalled / 2)
     if sha256:
         with part.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         if digest != sha256.lower():
             part.unlink()
-            raise DownloadError(
-                f"{url} has the SHA-256 {digest}, not the one expected; run the command again."
-            )
+            raise DownloadError(f"{url} has the SHA-256 {digest}, not the one expected; run the command again.")
     return part.replace(target)
 
 
@@ -75,13 +69,9 @@ def _continue(url: str, part: Path) -> None:
         elif not extent.startswith(f"bytes {have}-"):
             raise DownloadError(f"{url} sent the wrong part of the file; delete {part} and try again.")
         total = (
-            int(size[0])
-            if (size := re.search(r"\d+$", extent or response.headers.get("content-length", "")))
-            else 0
+            int(size[0]) if (size := re.search(r"\d+$", extent or response.headers.get("content-length", ""))) else 0
         )
-        logger.warning(
-            "Downloading %s (%s).", part.stem, decimal(total - have) if total else "size not stated"
-        )
+        logger.warning("Downloading %s (%s).", part.stem, decimal(total - have) if total else "size not stated")
         tag = response.headers.get("etag", "W/")
         reported = time.monotonic()
         with part.open("ab" if have else "wb") as file:

@@ -70,13 +70,16 @@ class GraphEvidenceJudge:
     def _triples(self, passages: Sequence[JudgedEvidence]) -> list[tuple[LinkedTriple, ...]]:
         """Equations 5 and 6."""
         questions = {}
-        for position, text in enumerate(map(with_title, passages)):
-            entities = self.mentions.entities(text, _ENTITIES)
+        for position, passage in enumerate(passages):
+            text = with_title(passage)
+            subject = passage.title if self.linker.graph.entity_named(passage.title) else ""
+            entities = self.mentions.entities(text, _ENTITIES, subject)
             # With fewer than two entities in the graph no triple could be scored, whatever the LLM said.
             if len({self.linker.graph.entity_named(entity) for entity in entities} - {None}) >= 2:
                 questions[position] = triples_in(text, entities, self.item_tokens)
         triples: list[tuple[LinkedTriple, ...]] = [()] * len(passages)
-        for position, answer in zip(questions, self.llm.answer(list(questions.values())), strict=True):
+        answers = self.llm.answer([*questions.values()])
+        for position, answer in zip(questions, answers, strict=True):
             if isinstance(answer, ReplyError):
                 journal.note(f"Document {position + 1} has no triples. {answer}")
             else:

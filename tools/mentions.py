@@ -41,11 +41,12 @@ class Mentions:
                 spelling.setdefault(mention.casefold(), mention)
         ranked = (spelling[key] for key in sorted(weights, key=lambda key: -weights[key]))
         # A text of stop words, or one in a script without spaces, must still give something to search for.
-        return _without_parts(ranked, most) or re.findall(rf"\w{{1,{_LONGEST_MENTION}}}", text[:200])[:most]
+        return _without_parts(ranked, doc)[:most] or re.findall(rf"\w{{1,{_LONGEST_MENTION}}}", text[:200])[:most]
 
-    def entities(self, text: str, most: int) -> list[str]:
-        """Names, in order of appearance. "Obama" is left out where "Barack Obama" is there."""
-        return _without_parts(filter(None, map(_trimmed, _names(self._parse(text)))), most)
+    def entities(self, text: str, most: int, subject: str = "") -> list[str]:
+        """Names, in order of appearance, after the text's `subject` if that is known."""
+        doc = self._parse(text)
+        return _without_parts(filter(None, [_usable(subject), *map(_trimmed, _names(doc))]), doc)[:most]
 
     def _parse(self, text: str) -> "Doc":
         nlp = load_once(("spacy", self._pipeline), self._load)
@@ -94,26 +95,29 @@ def _trimmed(span: "Span") -> str:
     words = [index for index in words if span.doc[index].is_alpha or not span.doc[index].is_stop]
     if not words:
         return ""
-    mention = span.doc[words[0] : words[-1] + 1].text.split("\n")[0].strip()
-    usable = 1 < len(mention) <= _LONGEST_MENTION and any(map(str.isalpha, mention)) and mention.isprintable()
-    return mention if usable and not re.search(r'[<>"\\;]', mention) else ""
+    return _usable(span.doc[words[0] : words[-1] + 1].text.split("\n")[0].strip())
 
 
-def _without_parts(mentions: Iterable[str], most: int) -> list[str]:
-    """Of a name and its last word alone, the full name stands in the place of whichever came first."""
+def _usable(mention: str) -> str:
+    fits = 1 < len(mention) <= _LONGEST_MENTION and any(map(str.isalpha, mention)) and mention.isprintable()
+    return mention if fits and not re.search(r'[<>"\\;]', mention) else ""
+
+
+def _without_parts(mentions: Iterable[str], doc: "Doc") -> list[str]:
+    """Each thing once. A person's full name stands for "Obama" or "Barack" alone, in the earlier place."""
+    people = {span.text for span in doc.ents if span.label_ == "PERSON"}
+
+    def same(one: str, other: str) -> bool:
+        short, long = sorted((one, other), key=len)
+        words = long.split()
+        part = short in (words[0], words[-1]) and all(word[0].isupper() for word in words)
+        return one.casefold() == other.casefold() or (part and not people.isdisjoint((one, other)))
+
     kept: list[str] = []
     for mention in mentions:
-        same = next((index for index, other in enumerate(kept) if _same_thing(mention, other)), None)
-        if same is None:
+        earlier = next((index for index, other in enumerate(kept) if same(mention, other)), None)
+        if earlier is None:
             kept.append(mention)
-        elif len(mention) > len(kept[same]):
-            kept[same] = mention
-    return kept[:most]
-
-
-def _same_thing(one: str, other: str) -> bool:
-    short, long = sorted((one.split(), other.split()), key=len)
-    surname = (
-        len(short) == 1 and short[0] == long[-1] and short[0].istitle() and all(w[0].isupper() for w in long)
-    )
-    return surname or one.casefold() == other.casefold()
+        elif len(mention) > len(kept[earlier]):
+            kept[earlier] = mention
+    return list(dict.fromkeys(kept))

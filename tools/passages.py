@@ -14,11 +14,7 @@ def split_passages(text: str, longest: int = LONGEST_PASSAGE) -> Iterator[str]:
     while start < len(text):
         end = start + longest
         if end < len(text):
-            ends = (
-                match.end()
-                for mark in _BREAKS
-                for match in [*mark.finditer(text, start + longest // 3, end)][-1:]
-            )
+            ends = (match.end() for mark in _BREAKS for match in [*mark.finditer(text, start + longest // 3, end)][-1:])
             end = next(ends, end)
         if passage := text[start:end].strip():
             yield passage

@@ -46,9 +46,7 @@ def read_splits(folder: Path) -> Dataset:
         if rows:
             splits[split] = np.frombuffer(rows, dtype=np.int64).reshape(-1, 3)
     if "train" not in splits:
-        raise InputError(
-            f"Found no triples in {folder / 'train.tsv'}; give it rows of head, relation and tail."
-        )
+        raise InputError(f"Found no triples in {folder / 'train.tsv'}; give it rows of head, relation and tail.")
     return Dataset(list(entities), list(relations), splits)
 
 

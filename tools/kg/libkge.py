@@ -37,9 +37,7 @@ def import_checkpoint(
     checkpoint: Path, out: Path, *, ids: Path | Dataset | None, aliases: Path | None, overwrite: bool = False
 ) -> None:
     if aliases and not (name_files(aliases, "entity") and name_files(aliases, "relation")):
-        raise InputError(
-            f"{aliases} needs entity_aliases.tsv and relation_aliases.tsv, or the like; see docs."
-        )
+        raise InputError(f"{aliases} needs entity_aliases.tsv and relation_aliases.tsv, or the like; see docs.")
     with FORMAT.writing(out, overwrite=overwrite) as draft:
         dataset = read_ids(ids) if isinstance(ids, Path) else ids
         write_graph(
@@ -70,9 +68,7 @@ def read_checkpoint(path: Path, dataset: Dataset | None) -> Embeddings:
     if "entity_ids" in packaged and "relation_ids" in packaged:
         own = Dataset(packaged["entity_ids"], packaged["relation_ids"], {})
         if dataset and (dataset.entity_ids, dataset.relation_ids) != (own.entity_ids, own.relation_ids):
-            raise InputError(
-                f"{path} carries its own ids, and they differ from those given; leave out --ids."
-            )
+            raise InputError(f"{path} carries its own ids, and they differ from those given; leave out --ids.")
         dataset = own
     if dataset is None:
         raise InputError(f"{path} carries no ids; pass --ids with the folder that holds entity_ids.del.")

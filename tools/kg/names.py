@@ -40,8 +40,7 @@ def read_names(folder: Path, part: Part) -> Iterator[Names]:
     for path in name_files(folder, part):
         # Quoting stays off: names hold quotation marks.
         rows = (
-            (number, [cell.strip() for cell in line.split("\t")])
-            for number, line in numbered_lines(read_text(path))
+            (number, [cell.strip() for cell in line.split("\t")]) for number, line in numbered_lines(read_text(path))
         )
         if path.name == _LABEL_TABLES[part]:
             yield from _labels(rows, path)

@@ -71,10 +71,7 @@ def write_graph(
                 yield from ((key, official, prominence, row) for key in set(map(name_key, names)) if key)
 
     named_relations = dict.fromkeys(
-        (name, relation_rows[key])
-        for key, names, _ in relation_names
-        if key in relation_rows
-        for name in names
+        (name, relation_rows[key]) for key, names, _ in relation_names if key in relation_rows for name in names
     )
     with closing(sqlite3.connect(folder / "names.sqlite")) as database:
         database.executescript(_SCHEMA)
@@ -111,9 +108,7 @@ class KnowledgeGraph:
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
             self._select("SELECT row FROM entity LIMIT 1")
         except (OSError, ValueError, EOFError, sqlite3.Error) as error:
-            raise InputError(
-                f"The graph in {folder} is damaged ({first_line(error)}); make it again."
-            ) from None
+            raise InputError(f"The graph in {folder} is damaged ({first_line(error)}); make it again.") from None
 
     @property
     def has_names(self) -> bool:
@@ -126,9 +121,7 @@ class KnowledgeGraph:
 
     def relation_names(self) -> list[tuple[str, Entry]]:
         """Every relation's names, labels before aliases."""
-        query = (
-            "SELECT name, row, id FROM relation_name JOIN relation USING (row) ORDER BY relation_name.rowid"
-        )
+        query = "SELECT name, row, id FROM relation_name JOIN relation USING (row) ORDER BY relation_name.rowid"
         return [(name, Entry(row, key)) for name, row, key in self._select(query)]
 
     def score(self, head: Entry, relation: Entry, tail: Entry) -> float:
@@ -137,9 +130,7 @@ class KnowledgeGraph:
         return float(complex_model.score(*rows))
 
     def score_ids(self, head: str, relation: str, tail: str) -> float:
-        return self.score(
-            self._by_id("entity", head), self._by_id("relation", relation), self._by_id("entity", tail)
-        )
+        return self.score(self._by_id("entity", head), self._by_id("relation", relation), self._by_id("entity", tail))
 
     def _by_id(self, part: Part, key: str) -> Entry:
         if found := self._select(f"SELECT row, id FROM {part} WHERE id = ?", key):

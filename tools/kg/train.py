@@ -39,17 +39,13 @@ class Recipe:
     seed: int = 0
 
 
-def train_graph(
-    folder: Path, out: Path, recipe: Recipe, *, device: str | None = None, overwrite: bool = False
-) -> None:
+def train_graph(folder: Path, out: Path, recipe: Recipe, *, device: str | None = None, overwrite: bool = False) -> None:
     if recipe.width % 2:
         raise InputError("--width must be even: half of a row is real and half imaginary.")
     with FORMAT.writing(out, overwrite=overwrite) as draft:
         dataset = read_splits(folder)
         if len(dataset.entity_ids) > MAX_ENTITIES:
-            raise InputError(
-                f"{folder} has over {MAX_ENTITIES:,} entities; train with LibKGE and import that."
-            )
+            raise InputError(f"{folder} has over {MAX_ENTITIES:,} entities; train with LibKGE and import that.")
         entity_names = list(_names(folder, "entity", dataset.entity_ids))
         relation_names = list(_names(folder, "relation", dataset.relation_ids))
         embeddings, metrics = train(dataset, recipe, best_device(device))
@@ -82,7 +78,8 @@ def train(dataset: Dataset, recipe: Recipe, device: torch.device) -> tuple[Embed
     optimiser = torch.optim.Adagrad([entities, relations], lr=recipe.learning_rate)
     triples = torch.tensor(dataset.splits["train"])
     ranking = Ranking(dataset)
-    best_epoch, metrics, best = 0, {}, (entities, relations)
+    metrics: dict[str, float] = {}
+    best_epoch, best = 0, (entities, relations)
     for epoch in range(1, recipe.epochs + 1):
         for batch in triples[torch.randperm(len(triples), generator=generator)].to(device).split(_BATCH):
             optimiser.zero_grad()

@@ -65,7 +65,5 @@ def _unpack(archive: Path, names: Collection[str], folder: Path) -> Path:
                         shutil.copyfileobj(content, file)
     except (tarfile.TarError, EOFError, zlib.error):
         archive.unlink()
-        raise DownloadError(
-            f"{archive.name} is not a whole archive; run the command to get it again."
-        ) from None
+        raise DownloadError(f"{archive.name} is not a whole archive; run the command to get it again.") from None
     return folder

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -11,18 +12,18 @@ from dkfnd.errors import ModelUnavailableError
 from dkfnd.tools.devices import best_device, chat_precision
 from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
 from dkfnd.tools.llm.decoding import Guide, decode
+from dkfnd.tools.packing import pack_projections
 
 
 class ChatCheckpoint:
     def __init__(self, name: str, folder: str, device: str | None) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         if not self.tokenizer.chat_template:
             raise ModelUnavailableError(f"{name} is not a chat model; give --llm an instruction-tuned one.")
         place = best_device(device)
-        self.model = AutoModelForCausalLM.from_pretrained(
-            folder, dtype=chat_precision(place), trust_remote_code=False
-        )
-        self.model.to(place).eval()  # type: ignore[arg-type]
+        self.model = AutoModelForCausalLM.from_pretrained(folder, dtype=chat_precision(place), trust_remote_code=False)
+        self.model.to(place).eval()
+        pack_projections(self.model)
         config = self.model.config.get_text_config()
         # Zephyr states 32,768 positions, but attends to the last 4,096 only.
         window = getattr(config, "sliding_window", None) if not getattr(config, "layer_types", None) else None

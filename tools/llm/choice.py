@@ -15,18 +15,14 @@ from dkfnd.tools.llm.local import LocalModel
 def open_llm(llm: str | BaseChatModel, settings: Settings) -> LanguageModel:
     if isinstance(llm, BaseChatModel):
         return ChatModel(llm, max_new_tokens=settings.max_new_tokens, context=settings.llm_context)
-    sampling = Sampling(
-        settings.temperature, settings.top_k, settings.top_p, settings.max_new_tokens, settings.seed
-    )
+    sampling = Sampling(settings.temperature, settings.top_k, settings.top_p, settings.max_new_tokens, settings.seed)
     kind, _, model = llm.partition(":")
     if kind == "hf" and model:
         return LocalModel(model, sampling, device=settings.device, context=settings.llm_context)
     if kind != "openai" or not model:
         raise InputError(f"Cannot use the LLM {llm!r}; write hf:MODEL, or openai:MODEL with --llm-url.")
     if settings.llm_url is None:
-        raise InputError(
-            f"{llm} needs --llm-url, such as http://localhost:8000/v1 or https://api.openai.com/v1."
-        )
+        raise InputError(f"{llm} needs --llm-url, such as http://localhost:8000/v1 or https://api.openai.com/v1.")
     key = settings.llm_key
     if key is None and settings.llm_url.host == "api.openai.com":
         if not (given := os.environ.get("OPENAI_API_KEY", "").strip()):

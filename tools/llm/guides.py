@@ -80,9 +80,7 @@ class VerdictGuide:
         if not logits.max().isfinite():
             raise ReplyError("The model's scores overflowed; run it on another device with DKFND_DEVICE.")
         if self._p_fake is None:
-            self._p_fake = float(
-                (logits[self._openings["fake"][0]] - logits[self._openings["real"][0]]).sigmoid()
-            )
+            self._p_fake = float((logits[self._openings["fake"][0]] - logits[self._openings["real"][0]]).sigmoid())
             self._label = "fake" if self._p_fake > 0.5 else "real"
             return self._openings[self._label]
         if len(self._reason) < _SHORTEST_REASON:
@@ -93,11 +91,7 @@ class VerdictGuide:
         self._reason.append(token)
         text = self._to_text(self._reason).lstrip()
         paragraph_over = re.search(r"[.!?]\W?\n\n", text)
-        done = (
-            paragraph_over
-            or len(_SENTENCE_END.findall(text)) >= _SENTENCES
-            or len(self._reason) >= self._limit
-        )
+        done = paragraph_over or len(_SENTENCE_END.findall(text)) >= _SENTENCES or len(self._reason) >= self._limit
         return [] if done else [token]
 
     def opinion(self) -> Opinion:

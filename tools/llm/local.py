@@ -46,9 +46,7 @@ class LocalModel:
 
         checkpoint, text = self._checkpoint(), self._render(prompt)
         # Tokenized with the prompt, because the tokens of a word depend on what stands before it.
-        whole = {
-            label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OPENINGS.items()
-        }
+        whole = {label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OPENINGS.items()}
         fork = shared_length(list(whole.values()))
         openings = {label: tokens[fork:] for label, tokens in whole.items()}
         guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling)

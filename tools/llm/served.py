@@ -48,9 +48,7 @@ class ServedModel(ChatModel):
         return self._identity
 
     def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
-        options = {
-            name: part for name, part in self._options(schema, attempt).items() if name not in self._refused
-        }
+        options = {name: part for name, part in self._options(schema, attempt).items() if name not in self._refused}
         dropped: set[str] = set()
         while True:
             body = {field: value for part in options.values() for field, value in part.items()}
@@ -59,9 +57,7 @@ class ServedModel(ChatModel):
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 # Servers differ in the options that they take, and most name the one that they do not.
                 named = [name for name in options if name in str(error)]
-                refused = named or [
-                    name for name in options if name in ("response_format", "logprobs", "top_k")
-                ]
+                refused = named or [name for name in options if name in ("response_format", "logprobs", "top_k")]
                 if not refused:
                     raise ReplyError(
                         f"The server at {self._server} refused the request (HTTP {error.status_code}); "
@@ -109,12 +105,15 @@ class ServedModel(ChatModel):
         except openai.APITimeoutError:
             raise ReplyError(f"{where} did not answer in time; raise DKFND_LLM_TIMEOUT.") from None
         except openai.APIConnectionError as error:
-            if type(error.__cause__).__name__ == "ConnectError":
-                raise ModelUnavailableError(
-                    f"{where} cannot be reached; start it, or fix --llm-url."
-                ) from None
+            if _never_connected(error):
+                raise ModelUnavailableError(f"{where} cannot be reached; start it, or fix --llm-url.") from None
             raise ReplyError(f"{where} broke off its reply.") from None
         except openai.APIStatusError as error:
             raise ReplyError(f"{where} answered HTTP {error.status_code}; try again later.") from None
         except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError):
             raise ReplyError(f"{where} did not send a chat completion; check --llm-url.") from None
+
+
+def _never_connected(error: BaseException | None) -> bool:
+    # By name, as the HTTP library under the client differs between its releases.
+    return error is not None and (type(error).__name__ == "ConnectError" or _never_connected(error.__cause__))

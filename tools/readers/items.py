@@ -55,7 +55,5 @@ def examples_of(rows: Iterable[Row], name: str) -> list[Example]:
         raise InputError(f"{name}, {' | '.join(problems[:3])}{more}.")
     examples = [example for _, example in found.values()]
     if missing := sorted({"fake", "real"} - {example.label for example in examples}):
-        raise InputError(
-            f"{name} has no {' and no '.join(missing)} examples; give at least one of each class."
-        )
+        raise InputError(f"{name} has no {' and no '.join(missing)} examples; give at least one of each class.")
     return examples

@@ -8,11 +8,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dkfnd.errors import InputError
 from dkfnd.item import MAX_CHARACTERS
 from dkfnd.tools.readers.text import kind_of, numbered_lines, read_text
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 JSON_LINES = (".jsonl", ".ndjson")
 TABLES = (".csv", ".tsv")
@@ -78,12 +81,8 @@ def _json_line(number: int, line: str) -> Row:
 def named_row(place: str, value: object) -> Row:
     if not isinstance(value, Mapping):
         return Row(place, problem='expected an object such as {"text": "..."}')
-    given = {
-        str(key).strip().casefold(): cell for key, cell in value.items() if cell is not None and cell != ""
-    }
-    return Row(
-        place, {key: given[name] for key, names in _NAMES.items() for name in names[::-1] if name in given}
-    )
+    given = {str(key).strip().casefold(): cell for key, cell in value.items() if cell is not None and cell != ""}
+    return Row(place, {key: given[name] for key, names in _NAMES.items() for name in names[::-1] if name in given})
 
 
 def _table_rows(text: str, path: Path) -> Iterator[Row]:
@@ -97,9 +96,7 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
             if index <= position or not any(cells) or [cell.casefold() for cell in cells] == header:
                 continue
             if any(cells[len(header) :]):
-                yield Row(
-                    place, problem=f"more cells than the header; quote any text that holds {separator!r}"
-                )
+                yield Row(place, problem=f"more cells than the header; quote any text that holds {separator!r}")
             else:
                 yield named_row(place, dict(zip(header, cells, strict=False)))
     except csv.Error as error:
@@ -107,11 +104,9 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
         raise InputError(f"{path}, line {line + 1}: {error}; check that row's quotation marks.") from None
 
 
-def _cells(text: str, separator: str, *, strict: bool = False) -> "csv.Reader":
+def _cells(text: str, separator: str, *, strict: bool = False) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), 100 * MAX_CHARACTERS))
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:

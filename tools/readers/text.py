@@ -14,7 +14,9 @@ MAX_FILE_BYTES = 2**30
 
 
 def decode(data: bytes, name: str) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(f"{name} is not text that can be read; save it as UTF-8.")
     return str(match)

@@ -42,9 +42,7 @@ def read_triples(path: Path) -> Iterator[TripleRow]:
         if number <= header_line or not cells:
             continue
         if not 3 <= len(cells) <= width or not all(cells[:3]):
-            raise InputError(
-                f"{path}, line {number}: expected a head, a relation and a tail, with tabs between."
-            )
+            raise InputError(f"{path}, line {number}: expected a head, a relation and a tail, with tabs between.")
         yield TripleRow(number, *cells[:3])
 
 

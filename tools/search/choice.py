@@ -27,6 +27,4 @@ def _open(name: str, settings: Settings) -> SearchSource:
         return _SERVICES[name.lower()](settings)
     if (folder := Path(name).expanduser()).exists():
         return Corpus(folder)
-    raise InputError(
-        f"There is no source or folder {name!r}; use {', '.join(_SERVICES)}, a corpus folder or none."
-    )
+    raise InputError(f"There is no source or folder {name!r}; use {', '.join(_SERVICES)}, a corpus folder or none.")

@@ -1,6 +1,7 @@
 """The user's own documents, ranked by BM25 in a Tantivy index."""
 
 import logging
+from importlib.metadata import version
 from pathlib import Path
 
 import tantivy
@@ -44,9 +45,7 @@ def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
             for document in read_documents(source):
                 for text in split_passages(document.text):
                     stored = document.model_copy(update={"text": text}).model_dump_json(exclude={"source"})
-                    writer.add_document(
-                        tantivy.Document(words=f"{document.title}\n{text}", passage=stored.encode())
-                    )
+                    writer.add_document(tantivy.Document(words=f"{document.title}\n{text}", passage=stored.encode()))
                     count += 1
                     if count % 50_000 == 0:
                         logger.info("Indexed %s passages", f"{count:,}")
@@ -55,7 +54,7 @@ def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
             writer.wait_merging_threads()
         if not count:
             raise InputError(f"{source} holds no documents; give JSON Lines with a 'text', or .txt files.")
-        FORMAT.write_manifest(draft, {"model": f"BM25, {tantivy.__version__}", "passages": count})
+        FORMAT.write_manifest(draft, {"model": f"BM25, Tantivy {version('tantivy')}", "passages": count})
     return count
 
 
@@ -67,22 +66,14 @@ class Corpus:
             index = tantivy.Index.open(str(folder / "index"))
             self._schema, self._searcher = index.schema, index.searcher()
         except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot open the corpus in {folder} ({first_line(error)}); index it again."
-            ) from None
+            raise InputError(f"Cannot open the corpus in {folder} ({first_line(error)}); index it again.") from None
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         # Built from words, never parsed, so no text can be query syntax.
         words = dict.fromkeys(_ANALYSER.analyze(" ".join(query.terms)))
         any_word = tantivy.Query.boolean_query(
-            [
-                (tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq"))
-                for word in words
-            ]
+            [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
         )
         hits = self._searcher.search(any_word, limit, count=False).hits
         stored = (self._searcher.doc(address)["passage"][0] for _, address in hits)
-        return [
-            Evidence.model_validate_json(passage).model_copy(update={"source": self.name})
-            for passage in stored
-        ]
+        return [Evidence.model_validate_json(passage).model_copy(update={"source": self.name}) for passage in stored]

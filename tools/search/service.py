@@ -4,9 +4,9 @@ import json
 import logging
 import re
 import threading
-import time
 from collections import deque
 from collections.abc import Mapping
+from time import monotonic, sleep
 from typing import Any
 
 import httpx
@@ -75,28 +75,24 @@ class JsonService:
                 problem += "; try again later"
                 break
             logger.info("%s %s; trying again in %.1f s", self._name, problem, wait)
-            time.sleep(wait)
+            sleep(wait)
             patience -= wait
         raise SearchError(f"{self._name} {problem}.")
 
     def _request(self, params: Mapping[str, str | int]) -> tuple[httpx.Response, bytes]:
         with self._one_at_a_time:
             if self._sent and len(self._sent) == self._sent.maxlen:
-                time.sleep(max(0.0, self._sent[0] + 60 - time.monotonic()))
-            self._sent.append(time.monotonic())
-            deadline = time.monotonic() + self._timeout
+                sleep(max(0.0, self._sent[0] + 60 - monotonic()))
+            self._sent.append(monotonic())
+            deadline = monotonic() + self._timeout
             body = bytearray()
             headers = {"User-Agent": self._user_agent}
-            with httpx.stream(
-                "GET", self._url, params=params, headers=headers, timeout=self._timeout
-            ) as response:
+            with httpx.stream("GET", self._url, params=params, headers=headers, timeout=self._timeout) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
-                        raise SearchError(
-                            f"{self._name} sent over {MAX_REPLY_BYTES:,} bytes; check its address."
-                        )
-                    if time.monotonic() > deadline:
+                        raise SearchError(f"{self._name} sent over {MAX_REPLY_BYTES:,} bytes; check its address.")
+                    if monotonic() > deadline:
                         raise httpx.ReadTimeout("The reply is trickling in.")
             return response, bytes(body)
 

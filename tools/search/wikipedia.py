@@ -71,13 +71,9 @@ class Wikipedia:
 
     def _pages(self, words: str, limit: int) -> list[Evidence]:
         try:
-            reply = _Reply.model_validate(
-                self._service.get({**_SEARCH, "gsrsearch": words, "gsrlimit": limit})
-            )
+            reply = _Reply.model_validate(self._service.get({**_SEARCH, "gsrsearch": words, "gsrlimit": limit}))
         except ValidationError:
-            raise SearchError(
-                "Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL."
-            ) from None
+            raise SearchError("Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL.") from None
         if reply.error:
             raise SearchError(f"Wikipedia refused the search ({reply.error.code[:60]}).")
         pages = reply.query.pages if reply.query else []

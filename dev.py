@@ -1,0 +1,106 @@
+"""Sets up .venv in this checkout if it needs it, then runs something in it. Needs only Python.
+
+python dev.py demo            the demo; any other dkfnd command line works too
+python dev.py test [ARGS]     pytest
+python dev.py lint            ruff, mypy and the import rules
+python dev.py setup           only the set-up
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+SOURCES = ("app", "core", "evals", "graph", "nodes", "prompts", "tools")
+PIPELINE = "en_core_web_sm"
+LINT = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy", "-p", "dkfnd"], ["lint-imports"])
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: str) -> bool:
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def set_up() -> None:
+    if not BIN.exists():
+        venv.create(VENV, with_pip=True)
+    # A strict editable install links each file, so it is made again whenever files come or go.
+    files = sorted(path for folder in SOURCES for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc")
+    state = hashlib.sha256(repr(files).encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = VENV / "installed"
+    if stamp.exists() and stamp.read_text() == state and (ROOT / "build").exists():
+        return
+    first_time = not stamp.exists()
+    say("Installing dkfnd into .venv" + ("; the first time takes a few minutes." if first_time else "."))
+    install = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "-e",
+        ".[dev]",
+        "--config-settings",
+        "editable_mode=strict",
+    ]
+    if subprocess.run(install, cwd=ROOT).returncode:
+        sys.exit("The install failed; pip's message is above.")
+    if not succeeds(PYTHON, "-m", "pip", "show", PIPELINE):
+        install_pipeline()
+    stamp.write_text(state)
+
+
+def install_pipeline() -> None:
+    """spaCy's pipeline is not on PyPI. It comes from conda-forge where micromamba is, and else from spaCy."""
+    say(f"Installing spaCy's {PIPELINE} (13 MB).")
+    with tempfile.TemporaryDirectory() as scratch:
+        prefix = Path(scratch, "pipeline")
+        create = [
+            "create",
+            "-y",
+            "-p",
+            str(prefix),
+            "-c",
+            "conda-forge",
+            "--no-deps",
+            f"spacy-model-{PIPELINE}",
+        ]
+        if shutil.which("micromamba") and succeeds("micromamba", *create):
+            site = next(path for path in VENV.glob("[Ll]ib/**/site-packages"))
+            for folder in next(prefix.rglob(f"{PIPELINE}-*.dist-info")).parent.glob(f"{PIPELINE}*"):
+                shutil.copytree(folder, site / folder.name, dirs_exist_ok=True)
+        elif not succeeds(PYTHON, "-m", "spacy", "download", PIPELINE):
+            say("It could not be downloaded, so concepts will come from spaCy's tokenizer and rules.")
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 - this is the one file that an older Python may be given
+        sys.exit("dkfnd needs Python 3.11 or newer.")
+    set_up()
+    if arguments == ["setup"]:
+        return 0
+    if arguments == ["lint"]:
+        return max(subprocess.run([BIN / tool, *rest], cwd=ROOT).returncode for tool, *rest in LINT)
+    if arguments[0] == "test":
+        return subprocess.run([BIN / "pytest", *arguments[1:]], cwd=ROOT).returncode
+    return subprocess.run([BIN / "dkfnd", *arguments]).returncode
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

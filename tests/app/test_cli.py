@@ -1,0 +1,105 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from dkfnd.app.check import read_item
+from dkfnd.app.terminal import show_report
+from dkfnd.report import Report, Run
+from support import TINY_LLM, read_json_lines, write_rows
+
+ITEM = {"text": "The dam burst.", "evidence": [{"text": "The dam stands."}]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cure"),
+    [
+        (["check", " "], 2, "give it a text"),
+        (["check", "no such story.txt"], 2, "check the path"),
+        (["check", "drafts/story"], 2, "check the path"),
+        (["check", "https://example.org/story.html"], 2, "give the article's text"),
+        (["check", "A story", "--examples", "absent.csv"], 2, "check the path"),
+        (["check", "A story", "--preset", "paper"], 2, "set DKFND_SERPAPI_KEY"),
+        (["check", "A story", "--preset", "fast"], 2, "'default' or 'paper'"),
+        (["batch", "absent.jsonl", "--out", "out.jsonl"], 2, "check the path"),
+        (
+            ["check", "Oslo and Bergen", "--preset", "paper", "--search", "wikipedia", "--llm", "hf:/absent"],
+            1,
+            "--llm",
+        ),
+    ],
+)
+def test_a_failure_is_one_line_that_names_the_cure(dkfnd, arguments, code, cure):
+    result = dkfnd(*arguments)
+    (line,) = [line for line in result.err.splitlines() if not line.startswith("Loading")]
+    assert (result.code, result.out) == (code, "")
+    assert cure in line
+
+
+def test_an_item_is_a_text_a_file_or_standard_input(tmp_path, monkeypatch):
+    for text in ("The dam burst.", "Dam burst 9/11", "word " * 2000):
+        assert read_item(text).text == text.strip()
+    (tmp_path / "story.txt").write_text("The café shut.", "utf-16")
+    assert read_item(str(tmp_path / "story.txt")).text == "The café shut."
+    (tmp_path / "story.json").write_text(json.dumps(ITEM, indent=2))
+    assert read_item(str(tmp_path / "story.json")).evidence[0].text == "The dam stands."
+    for piped in (b"The dam burst.", json.dumps(ITEM).encode()):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped)))
+        assert read_item("-").text == "The dam burst."
+
+
+def test_json_output_has_the_public_keys(dkfnd):
+    result = dkfnd("check", "The dam burst.", "--search", "none", "--json")
+    report = json.loads(result.out)
+    assert (result.code, report["verdict"]) == (0, "unverified")
+    assert set(report) >= {"id", "p_fake", "basis", "explanation", "concepts", "arbitrated", "notes"}
+    assert set(report["inside"]) >= {"verdict", "p_fake", "explanation", "examples"}
+    assert set(report["outside"]) >= {"verdict", "p_fake", "explanation", "evidence", "claims"}
+    assert set(report["run"]) >= {"preset", "models", "seconds", "llm_calls"}
+
+
+def test_a_dead_search_is_an_error_with_exit_code_1(dkfnd, monkeypatch):
+    monkeypatch.setenv("DKFND_SEARCH_PATIENCE", "0")
+    result = dkfnd("check", "Volcanoes", "--json")
+    assert (result.code, json.loads(result.out)["verdict"]) == (1, "error")
+    assert "Wikipedia could not be reached" in result.err
+
+
+def test_text_is_never_markup_or_a_terminal_code(capsys):
+    show_report(Report.of_unreadable("[/b]", "[red]x \x1b[2J :fire:", Run(preset="paper", models={})))
+    printed = capsys.readouterr().out
+    assert "[red]x  [2J :fire:" in printed
+    assert "\x1b[2J" not in printed
+
+
+@pytest.mark.models
+def test_a_batch_keeps_order_and_turns_bad_rows_into_errors(dkfnd, tmp_path):
+    items = write_rows(tmp_path / "in.jsonl", [{"id": "a", **ITEM}, {"id": "b", "text": ""}, 5, {"text": "Alone."}])
+    options = ["--preset", "paper", "--llm", f"hf:{TINY_LLM}", "--search", "none"]
+    assert dkfnd("batch", items, "--out", tmp_path / "out.jsonl", *options).code == 0
+    judged, empty, broken, alone = read_json_lines(tmp_path / "out.jsonl")
+    assert (judged["id"], judged["basis"]) == ("a", "evidence")
+    assert (empty["id"], empty["verdict"], broken["verdict"], alone["verdict"]) == (
+        "b",
+        "error",
+        "error",
+        "unverified",
+    )
+    assert broken["explanation"].startswith("line 3")
+
+
+def test_a_batch_destroys_no_file(dkfnd, tmp_path):
+    items, out = write_rows(tmp_path / "in.jsonl", [ITEM]), tmp_path / "out.jsonl"
+    out.write_text("earlier work")
+    assert "--overwrite" in dkfnd("batch", items, "--out", out).err
+    assert "names the input" in dkfnd("batch", items, "--out", items, "--overwrite").err
+    no_model = ["--preset", "paper", "--llm", "hf:/absent", "--search", "none"]
+    assert dkfnd("batch", items, "--out", out, "--overwrite", *no_model).code == 1
+    assert (out.read_text(), read_json_lines(items)) == ("earlier work", [ITEM])
+
+
+def test_the_command_line_starts_without_the_heavy_libraries():
+    probe = "import sys, dkfnd.app.cli; print({'torch', 'langgraph', 'spacy', 'pydantic'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"

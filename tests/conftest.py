@@ -1,0 +1,53 @@
+import os
+import sys
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.server import Server, free_port
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=100,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """A home of its own, no keys, and every service at a closed port on loopback."""
+    for name in list(os.environ):
+        if name.startswith(("DKFND_", "SERPAPI_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DKFND_HOME", str(tmp_path / "home"))
+    closed = f"http://127.0.0.1:{free_port()}/"
+    for service in ("WIKIPEDIA", "SERPAPI", "WIKIDATA5M_MODEL", "WIKIDATA5M_DATASET", "WIKIDATA5M_ALIASES"):
+        monkeypatch.setenv(f"DKFND_{service}_URL", closed)
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def dkfnd(monkeypatch, capsys):
+    """Runs the command line in this process, so that models load once for all tests."""
+    from dkfnd.app.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["dkfnd", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        printed = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=printed.out, err=printed.err)
+
+    return run

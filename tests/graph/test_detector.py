@@ -1,0 +1,112 @@
+import asyncio
+
+import pytest
+
+from dkfnd import Detector, Evidence, InputError, build_graph
+from dkfnd.app.demo.run import DATA
+from dkfnd.tools.kg.train import Recipe, train_graph
+from dkfnd.tools.search.corpus import index_corpus
+from support import EMBEDDINGS, ENCODER, TINY_LLM, read_json_lines
+from support.scripted import ScriptedChat
+from support.server import wikipedia_page
+
+ITEM = {"id": "a", "text": "The dam burst.", "evidence": [{"text": "The dam stands."}]}
+
+
+@pytest.fixture
+def detector():
+    return Detector(preset="paper", llm=ScriptedChat(script=["[This is fake news] It stands."]), search="none")
+
+
+def test_sync_async_and_streamed_checks_agree(detector):
+    *steps, last = detector.stream(ITEM)
+    nodes = [event.node for event in steps]
+    assert len(nodes) == len(set(nodes)) == 8
+    for report in (detector.check(ITEM), asyncio.run(detector.acheck(ITEM)), last.report):
+        assert (report.id, report.verdict, report.outside.explanation) == ("a", "fake", "It stands.")
+        assert any("No knowledge graph" in note and "search order" in note for note in report.notes)
+
+
+def test_one_bad_item_among_many_becomes_an_error_report(detector):
+    reports = detector.check_many([ITEM, {"id": 7, "text": ""}, None, "No evidence for this."])
+    assert [report.verdict for report in reports] == ["fake", "error", "error", "unverified"]
+    assert reports[1].id == "7"
+
+
+def test_raw_replies_stay_out_of_the_message_stream(detector):
+    assert list(detector.graph.stream(ITEM, stream_mode="messages", subgraphs=True)) == []
+
+
+def test_with_no_input_no_model_is_loaded_and_force_changes_nothing():
+    report = Detector(llm="hf:/no/such/model", search="none", force=True).check("The dam burst.")
+    assert (report.verdict, report.basis, report.run.llm_calls) == ("unverified", "none", 0)
+    assert "--search" in report.explanation
+    assert "--examples" in report.explanation
+
+
+def test_a_search_source_may_be_an_object():
+    class Archive:
+        name = "archive"
+
+        def search(self, query, limit):
+            return [Evidence(text=f"Nothing on {query.terms[0]}.", source=self.name)]
+
+    chat = ScriptedChat(script=["[This is real news] So."])
+    report = Detector(preset="paper", llm=chat, search=Archive()).check("Volcanoes")
+    assert report.outside.evidence[0].quote == "Nothing on Volcanoes."
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"search": ["none", "wikipedia"]}, "cannot be combined"),
+        ({"search": "bing"}, "no source or folder"),
+        ({"kg": "."}, "not a knowledge graph"),
+        ({"examples": [{"text": "One", "label": "fake"}]}, "no real examples"),
+        ({"preset": "paper"}, "SerpAPI needs a key"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(options, cause):
+    with pytest.raises(InputError, match=cause):
+        Detector(**options)
+
+
+@pytest.mark.models
+def test_the_graph_works_with_no_set_up(server, monkeypatch):
+    monkeypatch.setenv("DKFND_WIKIPEDIA_URL", server.url)
+    server.replies = [wikipedia_page("Eiffel Tower", "The Eiffel Tower is an iron tower in Paris, France.")]
+    report = build_graph().invoke({"text": "The Eiffel Tower was moved to Rome."})["report"]
+    assert report["verdict"] in ("fake", "unverified")
+    assert report["outside"]["p_fake"] > 0.5
+    assert report["outside"]["evidence"][0]["url"] == f"{server.url}/wiki/Eiffel_Tower"
+    assert "Eiffel Tower" in server.requests[0].query["gsrsearch"]
+
+
+@pytest.mark.models
+def test_the_paper_preset_runs_every_step_on_real_models(tmp_path):
+    index_corpus(DATA / "documents.jsonl", tmp_path / "corpus")
+    train_graph(DATA, tmp_path / "kg", Recipe(width=16))
+    options = {
+        "preset": "paper",
+        "llm": f"hf:{TINY_LLM}",
+        "encoder": ENCODER,
+        "embeddings": EMBEDDINGS,
+        "examples": read_json_lines(DATA / "examples.jsonl"),
+        "search": tmp_path / "corpus",
+        "kg": tmp_path / "kg",
+        "max_new_tokens": 64,
+    }
+    item = read_json_lines(DATA / "items.jsonl")[0]
+    report = Detector(**options).check(item)
+    assert report.inside.decided
+    assert report.outside.decided
+    assert len(report.concepts) == 5
+    assert [example.label for example in report.inside.examples] == ["real", "real", "fake", "fake"]
+    assert len(report.outside.evidence) == 2
+    assert any(passage.score is not None for passage in report.outside.evidence)
+    assert all(passage.quote in (DATA / "documents.jsonl").read_text() for passage in report.outside.evidence)
+    assert report.run.llm_replies_parsed == report.run.llm_calls
+
+    again = Detector(**options).check(item)
+    assert again.run.llm_calls == report.run.llm_calls - len(options["examples"])
+    assert again.model_dump(exclude={"run"}) == report.model_dump(exclude={"run"})

@@ -1,0 +1,27 @@
+"""What several test files share."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+TINY_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENCODER = "FacebookAI/roberta-base"
+EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def shared(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/data/{name}, which may not be redistributed")
+    return path
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def read_json_lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]

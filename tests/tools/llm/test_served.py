@@ -1,0 +1,120 @@
+import math
+import time
+
+import pytest
+
+from dkfnd import InputError, ModelUnavailableError, NewsItem, Settings
+from dkfnd.errors import ReplyError
+from dkfnd.prompts import determine
+from dkfnd.tools import journal
+from dkfnd.tools.llm.choice import open_llm
+from support.scripted import scripted_llm
+from support.server import Reply, free_port
+
+PROMPT = determine.from_evidence(NewsItem(text="The dam burst."), ["The dam stands."], 256)
+KEY = "sk-secret-123"
+
+
+def completion(text, logprobs=None, finish="stop"):
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return Reply({"id": "1", "object": "chat.completion", "model": "m", "choices": [{**choice, "logprobs": logprobs}]})
+
+
+def served(url, **settings):
+    return open_llm("openai:m", Settings(llm_url=f"{url}/v1", **settings))
+
+
+def test_the_papers_sampling_values_are_sent_and_logprobs_give_the_probability(server):
+    odds = [{"token": token, "logprob": math.log(p)} for token, p in [(" fake", 0.6), (" real", 0.2), (" a", 0.2)]]
+    tokens = [{"token": token, "logprob": 0, "top_logprobs": odds} for token in ("[This", " is", " fake", " news]")]
+    server.replies = [completion("[This is fake news] It stands.", {"content": tokens})]
+    opinion = served(server.url).decide(PROMPT)
+    assert (opinion.verdict, opinion.p_fake, opinion.explanation) == ("fake", 0.75, "It stands.")
+    sent = server.requests[0].json
+    assert [sent[name] for name in ("temperature", "top_k", "top_p", "max_tokens", "seed")] == [
+        0.7,
+        50,
+        0.95,
+        256,
+        0,
+    ]
+
+
+def test_no_probability_is_made_up(server):
+    server.replies = [completion("[This is real news] It is cut sh", finish="length")]
+    assert served(server.url).decide(PROMPT).p_fake is None
+
+
+def test_a_bad_reply_is_asked_for_again_with_a_schema(server):
+    server.replies = [
+        completion("Hm."),
+        completion('{"reply": {"verdict": "[This is real news]", "reason": "So."}}'),
+    ]
+    with journal.keeping() as step:
+        assert served(server.url).decide(PROMPT).verdict == "real"
+    assert step.replies_parsed == [False, True]
+    assert ["response_format" in request.json for request in server.requests] == [False, True]
+
+
+def test_three_bad_replies_are_a_named_failure(server):
+    server.replies = [completion("It may be fake, or", finish="length")]
+    with pytest.raises(ReplyError, match=r"no usable reply in 3 tries.*ran out of tokens"):
+        served(server.url).decide(PROMPT)
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize("option", ["top_k", "logprobs", "max_tokens"])
+def test_an_option_that_the_server_refuses_is_left_out(server, option):
+    refusal = Reply({"error": {"message": f"Unsupported parameter: {option}"}}, 400)
+    server.replies = [lambda request: refusal if option in request.json else completion("[This is real news] So.")]
+    assert served(server.url).decide(PROMPT).verdict == "real"
+    last = server.requests[-1].json
+    assert last.get("max_tokens", last.get("max_completion_tokens")) == 256
+
+
+@pytest.mark.parametrize(
+    ("status", "failure", "cause"),
+    [
+        (401, ModelUnavailableError, "DKFND_LLM_KEY"),
+        (404, ModelUnavailableError, "does not know"),
+        (400, ReplyError, "refused the request"),
+        (429, ReplyError, "HTTP 429"),
+        (500, ReplyError, "HTTP 500"),
+        (200, ReplyError, "did not send a chat completion"),
+    ],
+)
+def test_server_errors_are_named_and_never_repeat_the_key(server, status, failure, cause):
+    server.replies = [Reply({"error": {"message": f"Bad {KEY}"}}, status, {"retry-after-ms": 1})]
+    with pytest.raises(failure, match=cause) as raised:
+        served(server.url, llm_key=KEY).decide(PROMPT)
+    assert KEY not in str(raised.value)
+    assert len(server.requests) <= 3
+
+
+def test_a_slow_server_fails_the_step_and_an_absent_one_the_run(server):
+    server.replies = [lambda _: time.sleep(1) or completion("late")]
+    with pytest.raises(ReplyError, match="in time"):
+        served(server.url, llm_timeout=0.05).decide(PROMPT)
+    with pytest.raises(ModelUnavailableError, match="cannot be reached"):
+        served(f"http://127.0.0.1:{free_port()}").decide(PROMPT)
+
+
+def test_the_openai_key_goes_to_no_other_server(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server.replies = [completion("[This is real news] So.")]
+    served(server.url).decide(PROMPT)
+    assert KEY not in str(server.requests[0].headers)
+
+
+@pytest.mark.parametrize(("name", "cure"), [("gpt-4", "hf:MODEL"), ("hf:", "hf:MODEL"), ("openai:m", "--llm-url")])
+def test_an_incomplete_name_gets_its_cure(name, cure):
+    with pytest.raises(InputError, match=cure):
+        open_llm(name, Settings())
+
+
+def test_a_chat_object_that_raises_is_a_named_failure():
+    def fail(prompt):
+        raise RuntimeError(KEY)
+
+    with pytest.raises(ReplyError, match=r"failed with RuntimeError\.$"):
+        scripted_llm(fail)[0].decide(PROMPT)

@@ -1,0 +1,110 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dkfnd import InputError
+from dkfnd.tools.readers import text as text_reader
+from dkfnd.tools.readers.items import read_examples
+from dkfnd.tools.readers.rows import read_rows
+from support import write_rows
+
+CELL = st.text('abc éü’,;|"\t\n', max_size=30).map(lambda text: f"Story {text} end")
+
+
+@given(
+    texts=st.lists(CELL, min_size=1, max_size=5),
+    separator=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+    header=st.sampled_from([("text", "label"), ("Body", " LABEL ")]),
+    above=st.sampled_from([[], [["Hoaxes, March"], []]]),
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, texts, separator, encoding, newline, header, above):
+    table = io.StringIO()
+    rows = [*above, header, *([text, "fake"] for text in texts), ["", ""]]
+    csv.writer(table, delimiter=separator, lineterminator=newline).writerows(rows)
+    (path := tmp_path / "items.csv").write_bytes(table.getvalue().encode(encoding))
+    assert [row.fields for row in read_rows(path)] == [{"text": text, "label": "fake"} for text in texts]
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["café", "“so”", "東京", "😀", "a\u2028b", "\n", '"', "\\", "news"]), min_size=1).map(
+            " ".join
+        ),
+        min_size=1,
+        max_size=5,
+    ),
+    st.booleans(),
+)
+def test_json_lines_keep_every_text(tmp_path, texts, escaped):
+    lines = [json.dumps({"text": text}, ensure_ascii=escaped) for text in texts]
+    (path := tmp_path / "items.jsonl.gz").write_bytes(gzip.compress("\n\n".join(lines).encode()))
+    assert [row.fields["text"] for row in read_rows(path)] == texts
+
+
+def test_windows_1252_is_read(tmp_path):
+    (path := tmp_path / "items.csv").write_bytes("text\nThe café’s “free” crêpes\n".encode("cp1252"))
+    assert [row.fields["text"] for row in read_rows(path)] == ["The café’s “free” crêpes"]
+
+
+def test_a_bad_line_is_named_and_the_rest_are_read(tmp_path):
+    (path := tmp_path / "items.jsonl").write_text('{"text": "a"}\n\n{"text": \n7\n' + "[" * 10**5 + '\n{"Title": "b"}')
+    rows = list(read_rows(path))
+    assert [row.place for row in rows if row.problem] == ["line 3", "line 4", "line 5"]
+    assert [row.fields for row in rows if not row.problem] == [{"text": "a"}, {"title": "b"}]
+
+
+def test_an_unquoted_separator_is_not_misread(tmp_path):
+    (path := tmp_path / "items.csv").write_text('text,label\n"two\nlines",real\nOne, two,fake\n')
+    bad = list(read_rows(path))[1]
+    assert bad.place == "line 4"
+    assert "more cells" in bad.problem
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('text,label\n"open,fake\nswallowed,real\n', "line 2.*quotation marks"),
+        ("a,b\n1,2\n", "no header"),
+        ("text,Text\n1,2\n", "two columns"),
+    ],
+)
+def test_an_ambiguous_table_is_refused_with_its_cause(tmp_path, content, cause):
+    (path := tmp_path / "items.csv").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        list(read_rows(path))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_reader, "MAX_FILE_BYTES", 2**20)
+    (path := tmp_path / "items.jsonl.gz").write_bytes(gzip.compress(b" " * 2**21))
+    with pytest.raises(InputError, match="over 1 MiB"):
+        read_rows(path)
+
+
+def test_labels_are_read_in_their_usual_spellings(tmp_path):
+    spellings = ["FAKE", " False", 1, False, "Real", "true", "0", True]
+    rows = [{"text": f"Story {number}", "label": label} for number, label in enumerate(spellings)]
+    examples = read_examples(write_rows(tmp_path / "bank.jsonl", rows))
+    assert [example.label for example in examples] == ["fake"] * 4 + ["real"] * 4
+
+
+@pytest.mark.parametrize(
+    ("labelled", "cause"),
+    [
+        ([("a", "fake"), ("b", "fake")], "no real examples"),
+        ([("a", "fake"), ("b", "satire")], "line 2: unknown label 'satire'"),
+        ([("a", "fake"), ("b", None)], "line 2: no label"),
+        ([("a", "fake"), ("b", "real"), ("a", "real")], "line 1 and line 3"),
+    ],
+)
+def test_unusable_examples_are_refused_by_row(tmp_path, labelled, cause):
+    path = write_rows(tmp_path / "bank.jsonl", [{"text": text, "label": label} for text, label in labelled])
+    with pytest.raises(InputError, match=cause):
+        read_examples(path)
