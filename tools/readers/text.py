@@ -1,6 +1,7 @@
 """Files as text."""
 
 import gzip
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -14,9 +15,9 @@ MAX_FILE_BYTES = 2**30
 
 
 def decode(data: bytes, name: str) -> str:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
+    # Left to weigh how tidy each reading looks, the library takes UTF-8 with a "₹" in it for Windows-1252.
+    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
     if match is None:
         raise InputError(f"{name} is not text that can be read; save it as UTF-8.")
     return str(match)

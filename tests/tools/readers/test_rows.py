@@ -32,16 +32,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, texts, separator,
     assert [row.fields for row in read_rows(path)] == [{"text": text, "label": "fake"} for text in texts]
 
 
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["café", "“so”", "東京", "😀", "a\u2028b", "\n", '"', "\\", "news"]), min_size=1).map(
-            " ".join
-        ),
-        min_size=1,
-        max_size=5,
-    ),
-    st.booleans(),
-)
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=5), st.booleans())
 def test_json_lines_keep_every_text(tmp_path, texts, escaped):
     lines = [json.dumps({"text": text}, ensure_ascii=escaped) for text in texts]
     (path := tmp_path / "items.jsonl.gz").write_bytes(gzip.compress("\n\n".join(lines).encode()))
