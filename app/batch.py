@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from dkfnd.app.terminal import say
 from dkfnd.errors import InputError
@@ -31,16 +31,24 @@ def run_batch(source: Path, out: Path, options: Mapping[str, Any], *, overwrite:
     from dkfnd.graph.detector import Detector
 
     detector = Detector(**options)
-    reports = (_check(detector, row) for row in rows)
-    # A missing model stops the run at its first item, which must not cost an earlier result.
-    first = next(reports)
     verdicts: Counter[str] = Counter()
-    with out.open("w" if overwrite else "x", encoding="utf-8", newline="\n") as file:
-        for number, report in enumerate(chain([first], reports), start=1):
-            print(report.model_dump_json(), file=file, flush=True)
-            verdicts[report.verdict] += 1
-            detail = report.explanation if report.verdict == "error" else f"{report.run.seconds:.1f} s"
-            say(f"{number}/{len(rows)} {report.id} {report.verdict} ({detail})")
+    # A run that stops early must cost neither an earlier result nor the reports that it did finish.
+    partial = out.with_name(f"{out.stem}.partial-{uuid4().hex[:6]}.jsonl")
+    try:
+        with partial.open("x", encoding="utf-8", newline="\n") as file:
+            for number, row in enumerate(rows, start=1):
+                report = _check(detector, row)
+                print(report.model_dump_json(), file=file, flush=True)
+                verdicts[report.verdict] += 1
+                detail = report.explanation if report.verdict == "error" else f"{report.run.seconds:.1f} s"
+                say(f"{number}/{len(rows)} {report.id} {report.verdict} ({detail})")
+    except BaseException:
+        if verdicts:
+            say(f"The {verdicts.total()} reports finished so far are in {partial}.", "")
+        else:
+            partial.unlink(missing_ok=True)
+        raise
+    partial.replace(out)
     say(f"Wrote {out}: " + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()), "")
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from dkfnd.app import kg_commands
+from dkfnd.app import example_commands, kg_commands
 from dkfnd.app.options import AsJson, Overwrite, detector_options
 from dkfnd.errors import DkfndError, first_line
 
@@ -20,12 +21,13 @@ app = typer.Typer(
     rich_markup_mode="markdown",
 )
 corpus = typer.Typer(help="Make your own documents a source of evidence.", no_args_is_help=True)
+app.add_typer(example_commands.app, name="examples")
 app.add_typer(corpus, name="corpus")
 app.add_typer(kg_commands.app, name="kg")
 
 
 @app.command()
-@detector_options("llm", "llm_url", "encoder", "seed", "force")
+@detector_options("preset", "llm", "llm_url", "encoder", "seed", "force")
 def demo(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
     """Check a few bundled items against bundled examples, evidence and a small graph. Needs no key."""
     from dkfnd.app.demo.run import run_demo
@@ -66,6 +68,47 @@ def batch(
     from dkfnd.app.batch import run_batch
 
     run_batch(file, out, options, overwrite=overwrite)
+
+
+class _WithLists(TyperCommand):
+    """Lets `--k 8 32` stand for `--k 8 --k 32`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        flag = None
+        for word in args:
+            if word.startswith("-"):
+                flag = word if word in ("--k", "--variant") else None
+            elif flag and spelt_out[-1] != flag:
+                spelt_out.append(flag)
+            spelt_out.append(word)
+        return super().parse_args(ctx, spelt_out)
+
+
+@app.command("eval", cls=_WithLists)
+@detector_options()
+def evaluate(
+    test: Annotated[Path, typer.Option(help="Labelled items to score: a file, or a FakeNewsNet folder.")],
+    train: Annotated[Path | None, typer.Option(help="The pool of examples; else it is held out of --test.")] = None,
+    k: Annotated[list[int] | None, typer.Option("--k", min=1, help="Examples of each class, as in --k 8 32.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Draws for each K.")] = 5,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(help="full (the default), inside, outside, majority, tfidf, llm, ablate-inside|outside|both."),
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Score a seeded sample of this many items.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A folder for the tables and plots.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Measure the graph and its variants on labelled items. Run it again to resume."""
+    from dkfnd.app.evaluate import run_eval
+    from dkfnd.evals.experiment import Plan
+
+    plan = Plan(test, train, k or (), seeds, variant or ("full",), limit)
+    run_eval(plan, options, out=out, overwrite=overwrite, as_json=as_json)
 
 
 @corpus.command()

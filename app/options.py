@@ -19,13 +19,14 @@ def _option(kind: Any, text: str, *flags: str, metavar: str | None = None) -> An
 
 _DETECTOR_OPTIONS = {
     "preset": _option(str, "default, or paper for the paper's models and settings.", metavar="NAME"),
-    "examples": _option(Path, "A file of labelled items (.csv, .tsv, .jsonl, .json).", metavar="FILE"),
+    "examples": _option(Path, "A labelled file (.csv, .tsv, .jsonl, .json) or a stored bank.", metavar="FILE|BANK"),
     "search": _option(list[str], "wikipedia, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"),
     "kg": _option(Path, "A folder written by `dkfnd kg`.", metavar="DIR"),
     "llm": _option(str, "hf:MODEL, or openai:MODEL with --llm-url.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),
     "encoder": _option(str, "The model or folder that encodes examples.", metavar="MODEL"),
-    "seed": _option(int, "Seeds the LLM's sampling."),
+    "fake_rate": _option(float, "The share of fakes that you expect; 0.5 unless set.", metavar="SHARE"),
+    "seed": _option(int, "Seeds the LLM's sampling, and the draws of `eval`."),
     "force": _option(bool, "Give a best guess where a side would abstain.", "--force"),
 }
 

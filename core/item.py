@@ -17,6 +17,12 @@ MAX_TWEETS = 10_000
 MAX_EVIDENCE = 100
 
 _LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+_LINK_OR_LETTER = re.compile(rf"{_LINK.pattern}|[^\W_]", re.IGNORECASE)
+
+
+def has_words(text: str) -> bool:
+    """Whether anything but links, marks and space is there."""
+    return any(match[0].isalnum() for match in _LINK_OR_LETTER.finditer(text))
 
 
 def _as_text(value: object) -> object:
@@ -71,7 +77,7 @@ class NewsItem(BaseModel):
 
     @model_validator(mode="after")
     def _has_words(self) -> Self:
-        if any(character.isalnum() for character in _LINK.sub("", self.article)):
+        if has_words(self.title) or has_words(self.text):
             return self
         if self.url or _LINK.search(self.article):
             raise ValueError("a link alone cannot be checked; give the article's text")
@@ -96,6 +102,11 @@ class NewsItem(BaseModel):
     def fingerprint(self) -> str:
         """Equal for two items only when all their content is."""
         return hashlib.sha256(self.model_dump_json(exclude={"id"}).encode()).hexdigest()
+
+    @property
+    def wording(self) -> str:
+        """Equal for two copies of one story, whatever their letter case, spacing or other fields."""
+        return " ".join(self.article.casefold().split())
 
     def identified(self) -> Self:
         """This item, with an id made from its content if it has none."""

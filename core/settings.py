@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     search: Annotated[tuple[str, ...] | None, NoDecode] = None
     kg: Path | None = None
     force: bool = False
+    fake_rate: float = Field(0.5, gt=0, lt=1)
     home: Path = Field(default_factory=lambda: user_data_path("dkfnd", appauthor=False))
 
     llm: str | None = None
@@ -36,6 +37,7 @@ class Settings(BaseSettings):
     embeddings: str | None = None
     spacy_model: str | None = None
     device: str | None = None
+    background_without: Annotated[tuple[str, ...], NoDecode] = ()
 
     # Section 5.1.2: N, k, m, L, n and the sampling values.
     concepts: int = Field(5, ge=1, le=15)
@@ -68,9 +70,9 @@ class Settings(BaseSettings):
     )
     wikidata5m_aliases_sha256: str = "0330f580c9f7a57cbad949ac380835fdd2a2e14d96cc0f13fc435401d6b463a8"
 
-    @field_validator("search", mode="before")
+    @field_validator("search", "background_without", mode="before")
     @classmethod
-    def _sources(cls, value: object) -> object:
+    def _listed(cls, value: object) -> object:
         if isinstance(value, str):
             return tuple(name.strip() for name in value.split(",") if name.strip())
         if isinstance(value, os.PathLike):

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dkfnd.errors import InputError
-from dkfnd.graph.options import Options
-from dkfnd.graph.presets import build_steps
+from dkfnd.graph.presets import steps_for
 from dkfnd.graph.wiring import wire
 from dkfnd.item import ItemLike, NewsItem
 from dkfnd.nodes.state import Data
@@ -24,7 +23,7 @@ class Detector:
     """
 
     def __init__(self, **options: Any) -> None:
-        self._steps = build_steps(Options.of(**options))
+        self._steps = steps_for(**options)
         self.graph = wire(self._steps)
 
     def check(self, item: ItemLike) -> Report:

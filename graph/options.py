@@ -1,16 +1,16 @@
 """A caller's options: the settings, and the Python objects that may stand in for some of them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
-from dkfnd.item import Example
 from dkfnd.settings import Settings
-from dkfnd.tools.readers.items import examples_of, read_examples
+from dkfnd.tools.examples.current import Examples, fixed, open_examples
+from dkfnd.tools.readers.items import labelled
 from dkfnd.tools.readers.rows import named_row
 from dkfnd.tools.search.source import SearchSource
 
@@ -18,7 +18,7 @@ from dkfnd.tools.search.source import SearchSource
 @dataclass(frozen=True)
 class Options:
     settings: Settings
-    examples: tuple[Example, ...] = ()
+    examples: Examples | None = None
     llm: BaseChatModel | None = None
     embeddings: Embeddings | None = None
     sources: tuple[SearchSource, ...] = ()
@@ -41,12 +41,10 @@ class Options:
             else None
         )
         settings = Settings.of(**options)
+        examples = None
         if rows is not None:
-            examples = _examples(rows)
-        else:
-            examples = read_examples(settings.examples) if settings.examples else []
-        return cls(settings, tuple(examples), llm, embeddings, sources)
-
-
-def _examples(rows: Iterable[Mapping[str, Any]]) -> list[Example]:
-    return examples_of((named_row(f"entry {number}", row) for number, row in enumerate(rows, start=1)), "examples")
+            numbered = (named_row(f"entry {number}", row) for number, row in enumerate(rows, start=1))
+            examples = fixed(labelled(numbered, "examples"), "examples")
+        elif settings.examples:
+            examples = open_examples(settings.examples, settings.home)
+        return cls(settings, examples, llm, embeddings, sources)

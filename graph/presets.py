@@ -1,95 +1,85 @@
-"""What each preset puts behind the nodes. Building the steps loads no model."""
+"""What each preset puts behind the nodes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from typing import Any
 
 from dkfnd.graph.options import Options
+from dkfnd.graph.parts import Parts
+from dkfnd.item import NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
-from dkfnd.tools.cache import Cache
+from dkfnd.tools import journal
 from dkfnd.tools.concepts import LlmConcepts, SalientConcepts
-from dkfnd.tools.datastore import Datastore
-from dkfnd.tools.determination import LlmDetermination
-from dkfnd.tools.embeddings import SentenceVectors
-from dkfnd.tools.encoder import FirstTokenEncoder
 from dkfnd.tools.evidence_judge import GraphEvidenceJudge, SearchOrder
-from dkfnd.tools.example_judge import LlmExampleJudge
-from dkfnd.tools.kg.linking import Linker
-from dkfnd.tools.kg.store import KnowledgeGraph
-from dkfnd.tools.llm.choice import open_llm
-from dkfnd.tools.mentions import Mentions
-from dkfnd.tools.search.choice import open_sources
+from dkfnd.tools.examples.current import Examples
+from dkfnd.tools.examples.datastore import Datastore
+from dkfnd.tools.examples.judge import LlmExampleJudge
+from dkfnd.tools.examples.resemblance import Resemblance
+from dkfnd.tools.llm.cached import cached
+
+FindConcepts = Callable[[NewsItem], list[str]]
 
 
-@dataclass(frozen=True)
-class Preset:
-    llm: str
-    encoder: str
-    embeddings: str
-    search: tuple[str, ...]
-    item_tokens: int
-    certainty: float
+def steps_for(**options: Any) -> Steps:
+    given = Options.of(**options)
+    return build_steps(Parts(given), given.examples)
 
 
-PRESETS = {
-    "paper": Preset(
-        llm="hf:HuggingFaceH4/zephyr-7b-beta",
-        encoder="microsoft/deberta-base",
-        embeddings="sentence-transformers/all-mpnet-base-v2",
-        search=("serpapi",),
-        item_tokens=256,
-        certainty=0.0,
-    ),
-    "default": Preset(
-        llm="hf:HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        encoder="FacebookAI/roberta-base",
-        embeddings="sentence-transformers/all-MiniLM-L6-v2",
-        search=("wikipedia",),
-        item_tokens=256,
-        certainty=0.9,
-    ),
-}
+def build_steps(parts: Parts, examples: Examples | None) -> Steps:
+    concepts, inside = {"paper": _paper, "default": _default}[parts.settings.preset](parts, examples)
+    return Steps(
+        preset=parts.settings.preset,
+        models=parts.models(with_examples=examples is not None),
+        find_concepts=concepts,
+        inside=inside,
+        outside=_outside(parts),
+        arbitrate=parts.determination.from_opinions,
+    )
 
 
-def build_steps(options: Options) -> Steps:
-    settings = options.settings
-    preset = PRESETS[settings.preset]
-    tokens = settings.item_tokens or preset.item_tokens
-    cache, mentions = Cache(settings.home), Mentions(settings.spacy_model)
-    llm = open_llm(options.llm or settings.llm or preset.llm, settings)
-    names = preset.search if settings.search is None else settings.search
-    sources = [*options.sources, *open_sources(names, settings)]
-    ranked_concepts = LlmConcepts(mentions, llm, settings.concepts, tokens)
-    determination = LlmDetermination(llm, tokens, 0.0 if settings.force else preset.certainty)
-    models = {"llm": llm.name}
+def _paper(parts: Parts, examples: Examples | None) -> tuple[FindConcepts, InsideSteps | None]:
+    settings = parts.settings
+    ranked = LlmConcepts(parts.mentions, parts.llm, settings.concepts, parts.item_tokens)
 
-    inside = None
-    if options.examples:
-        encoder = FirstTokenEncoder(settings.encoder or preset.encoder, settings.device)
-        models["encoder"] = encoder.name
-        inside = InsideSteps(
-            Datastore(options.examples, replace(ranked_concepts, cache=cache), encoder, settings.neighbours),
-            LlmExampleJudge(llm, settings.kept_examples, tokens),
-            determination.from_examples,
-        )
+    def concepts(item: NewsItem) -> list[str]:
+        if settings.fake_rate != 0.5:
+            journal.note("--fake-rate has no effect on the paper preset, whose probabilities are not calibrated.")
+        # With nothing to retrieve, concepts are only shown, which is not worth an LLM call.
+        return (ranked if examples or parts.sources else SalientConcepts(parts.mentions, settings.concepts))(item)
 
-    keep = settings.kept_documents
+    if examples is None:
+        return concepts, None
+    remembered = LlmConcepts(parts.mentions, cached(parts.llm, parts.cache), settings.concepts, parts.item_tokens)
+    return concepts, InsideSteps(
+        Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours),
+        LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
+        parts.determination.from_examples,
+    )
+
+
+def _default(parts: Parts, examples: Examples | None) -> tuple[FindConcepts, InsideSteps | None]:
+    settings = parts.settings
+    concepts = SalientConcepts(parts.mentions, settings.concepts)
+    if examples is None:
+        return concepts, None
+    resemblance = Resemblance(
+        examples,
+        parts.features,
+        parts.background,
+        neighbours=settings.neighbours,
+        kept=settings.kept_examples,
+        fake_rate=settings.fake_rate,
+        force=settings.force,
+    )
+    return concepts, InsideSteps(resemblance.find, resemblance.judge, resemblance.determine)
+
+
+def _outside(parts: Parts) -> OutsideSteps:
+    keep = parts.settings.kept_documents
     judge: SearchOrder | GraphEvidenceJudge
-    if settings.kg is None:
-        judge = SearchOrder(keep, "No knowledge graph is set (--kg)")
-    elif not (graph := KnowledgeGraph(settings.kg)).has_names:
+    if parts.linker:
+        judge = GraphEvidenceJudge(parts.mentions, parts.llm, parts.linker, keep, parts.item_tokens)
+    elif parts.graph:
         judge = SearchOrder(keep, "The knowledge graph has no names (import it with --aliases)")
     else:
-        sentences = SentenceVectors(
-            options.embeddings or settings.embeddings or preset.embeddings, settings.device, cache
-        )
-        models |= {"embeddings": sentences.name, "kg": settings.kg.resolve().name}
-        judge = GraphEvidenceJudge(mentions, llm, Linker(graph, sentences), keep, tokens)
-
-    return Steps(
-        preset=settings.preset,
-        models=models,
-        # With nothing to retrieve, concepts are only shown, which is not worth an LLM call.
-        find_concepts=ranked_concepts if inside or sources else SalientConcepts(mentions, settings.concepts),
-        inside=inside,
-        outside=OutsideSteps(sources, settings.documents, judge, determination.from_evidence),
-        arbitrate=determination.from_opinions,
-    )
+        judge = SearchOrder(keep, "No knowledge graph is set (--kg)")
+    return OutsideSteps(parts.sources, parts.settings.documents, judge, parts.determination.from_evidence)

@@ -7,8 +7,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
-from dkfnd.graph.options import Options
-from dkfnd.graph.presets import build_steps
+from dkfnd.graph.presets import steps_for
 from dkfnd.nodes.compare import after_compare, compare
 from dkfnd.nodes.detect import detect
 from dkfnd.nodes.inside_determine import inside_determine
@@ -38,7 +37,7 @@ Node = Callable[[Any, Steps], Data]
 
 def build_graph(*, checkpointer: Checkpointer = None, **options: Any) -> Graph:
     """The compiled graph: an item's fields go in, and `state["report"]` comes out. Options are `Detector`'s."""
-    return wire(build_steps(Options.of(**options)), checkpointer)
+    return wire(steps_for(**options), checkpointer)
 
 
 def wire(steps: Steps, checkpointer: Checkpointer = None) -> Graph:

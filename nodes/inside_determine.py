@@ -5,9 +5,7 @@ from dkfnd.item import Neighbour, NewsItem
 from dkfnd.nodes.state import Data, InsideState
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Inside, Opinion, ShownExample
-from dkfnd.tools.passages import opening
-
-_EXCERPT = 160
+from dkfnd.tools.passages import excerpt
 
 
 def inside_determine(state: InsideState, steps: Steps) -> Data:
@@ -25,7 +23,7 @@ def inside_determine(state: InsideState, steps: Steps) -> Data:
         ShownExample(
             id=example.item.id,
             label=example.label,
-            excerpt=opening(example.item.title or example.item.text, _EXCERPT),
+            excerpt=excerpt(example.item),
             distance=example.distance,
         )
         for example in kept

@@ -1,55 +1,76 @@
-"""Appendices C.4 to C.6: a verdict in the first sentence, then its reason."""
+"""Appendices C.4 to C.7: a verdict in the first sentence, then its reason."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from dkfnd.item import Example, Label, NewsItem
+from dkfnd.item import Example, NewsItem
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question, object_schema, without_thinking
 from dkfnd.report import Opinion
 
-OPENINGS: dict[Label, str] = {"fake": "[This is fake news]", "real": "[This is real news]"}
+Finding = Literal["fake", "real", "unverified"]
 
-# Only a plain first sentence counts. "This is fake news or real news" and "This is real news?" do not.
+OPENINGS: dict[Finding, str] = {
+    "fake": "[This is fake news]",
+    "real": "[This is real news]",
+    "unverified": "[This is unverified news]",
+}
+
+# Only a whole first sentence counts: not "This is real news?", nor "[This is fake news] is what they say".
 _OPENING = re.compile(
     r"""\W* (?: (?:verdict|decision|output|explanation|answer) [\w ]{0,15} \W* :\W* )?
-    this\ is\ (fake|real)\ news (?: [*_]*[\].!,:;–—\n] | [*_]*\s*\Z | [*_]+ | (?=\ because\b|\ -) )
-    (?! \W*\? | \W*(?:\bor\b|/) | \W*this\ is\ (?!\1)(?:fake|real)\ news )""",
+    this\ is\ (fake|real|unverified)\ news
+    (?= [\]*_]* (?: \s*\Z | [.!,:;\n] | \ ?[–—-] | \ (?:because|as|since)\b ) | [\]*_]+ \s* (?-i:[A-Z0-9"“(*]) )
+    (?! \W*\bor\b )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ANY_OPENING = re.compile(r"(?:\[|^\W*)this is (fake|real|unverified) news", re.IGNORECASE | re.MULTILINE)
 
 
-def from_examples(item: NewsItem, examples: Sequence[Example], item_tokens: int) -> Prompt:
-    return Prompt("inside_determine", {"item": item, "examples": examples, "item_tokens": item_tokens})
+@dataclass(frozen=True)
+class VerdictPrompts:
+    """The paper offers two verdicts. With `may_abstain`, the model is offered "unverified" as well."""
+
+    item_tokens: int
+    may_abstain: bool = False
+
+    def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Prompt:
+        return Prompt("inside_determine", {**vars(self), "item": item, "examples": examples})
+
+    def from_evidence(self, item: NewsItem, passages: Sequence[str]) -> Prompt:
+        return Prompt("outside_determine", {**vars(self), "item": item, "passages": passages})
+
+    def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion, *, simplified: bool = False) -> Prompt:
+        values = {"item": item, "inside": inside, "outside": outside, "simplified": simplified}
+        return Prompt("integrated_determine", {**vars(self), **values})
 
 
-def from_evidence(item: NewsItem, passages: Sequence[str], item_tokens: int) -> Prompt:
-    return Prompt("outside_determine", {"item": item, "passages": passages, "item_tokens": item_tokens})
-
-
-def from_opinions(item: NewsItem, inside: Opinion, outside: Opinion, item_tokens: int) -> Prompt:
-    values = {"item": item, "inside": inside, "outside": outside, "item_tokens": item_tokens}
-    return Prompt("integrated_determine", values)
+def offered_openings(prompt: Prompt) -> dict[Finding, str]:
+    return {key: words for key, words in OPENINGS.items() if key != "unverified" or prompt.values["may_abstain"]}
 
 
 def parse_verdict(reply: str) -> Opinion:
-    """Raises `ValueError` unless the reply opens with one clear verdict."""
+    """Raises `ValueError` unless the reply opens with one clear verdict, and gives no other."""
     reply = without_thinking(reply)
     match = _OPENING.match(reply[:300])
-    if match is None:
-        raise ValueError(f"it does not begin with {' or '.join(OPENINGS.values())}")
-    return opinion("fake" if match[1].lower() == "fake" else "real", reply[match.end() :])
+    if match is None or {word.lower() for word in _ANY_OPENING.findall(reply)} - {match[1].lower()}:
+        raise ValueError(f"it does not begin with just one of {OPENINGS['real']} and {OPENINGS['fake']}")
+    return opinion(next(key for key in OPENINGS if key == match[1].lower()), reply[match.end() :])
 
 
-def opinion(label: Label, reason: str, p_fake: float | None = None) -> Opinion:
-    reason = re.sub(r"\A[\s.,:;*\]–—-]*(reason\W*:[\s*]*)?", "", reason, flags=re.IGNORECASE)
+def opinion(finding: Finding, reason: str, p_fake: float | None = None) -> Opinion:
+    reason = re.sub(r"\A[\s.,:;*_\]–—-]*(reason\W*:[\s*]*)?", "", reason, flags=re.IGNORECASE)
     explanation = " ".join(reason.split()) or "The model gave no reason."
-    return Opinion(verdict=label, p_fake=p_fake, explanation=explanation)
+    return Opinion(verdict=finding, p_fake=p_fake, explanation=explanation)
 
 
 def verdict_as_json(prompt: Prompt) -> Question[Opinion]:
-    """The same reply as an object, for servers that can constrain JSON and nothing else."""
+    """The same reply as an object, for servers that can constrain JSON and nothing else.
+
+    "Unverified" is always allowed here, or a model that declined to answer would be made to pick a label.
+    """
 
     def read(value: Any) -> Opinion:
         match value:

@@ -28,7 +28,7 @@ class Question(Generic[T]):
 
     def parse(self, reply: str) -> T:
         reply = without_thinking(reply)[:_MAX_REPLY_CHARACTERS]
-        if self.nothing and re.match(rf"\W*{self.nothing}\b", reply, re.IGNORECASE):
+        if self.nothing and re.match(rf"\W*{self.nothing}\b", reply, re.IGNORECASE) and "{" not in reply:
             return self.read([])
         start = re.search(r"[\[{]", reply)
         if start is None:

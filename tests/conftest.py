@@ -18,6 +18,18 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session")
+def vector_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache") / "cache-v1.sqlite"
+
+
+@pytest.fixture
+def warm(vector_cache, tmp_path):
+    """Shares one cache between the tests that ask, so that each text is encoded once in a run."""
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / vector_cache.name).symlink_to(vector_cache)
+
+
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     """A home of its own, no keys, and every service at a closed port on loopback."""

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -26,11 +26,17 @@ class Cache:
         with self._open() as database:
             database.execute("INSERT OR REPLACE INTO result VALUES (?, ?)", (_digest(key), value))
 
+    def fetch(self, compute: Callable[[], bytes], *key: object) -> bytes:
+        if (value := self.get(*key)) is None:
+            self.put(value := compute(), *key)
+        return value
+
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with closing(sqlite3.connect(self._path, timeout=30)) as database, database:
+                database.execute("PRAGMA synchronous = OFF")
                 database.execute("CREATE TABLE IF NOT EXISTS result (key BLOB PRIMARY KEY, value BLOB)")
                 yield database
         except (OSError, sqlite3.Error) as error:

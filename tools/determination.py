@@ -3,40 +3,63 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dkfnd.item import Neighbour, NewsItem
-from dkfnd.prompts import determine
+from dkfnd.errors import ReplyError
+from dkfnd.item import Example, NewsItem
+from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.report import JudgedEvidence, Opinion
 from dkfnd.tools import journal
 from dkfnd.tools.evidence_judge import with_title
 from dkfnd.tools.llm.base import LanguageModel
+from dkfnd.tools.llm.chat import EstimatedTokens
 
 
 @dataclass(frozen=True)
 class LlmDetermination:
-    """A verdict whose probability is under `certainty` becomes "unverified"; at 0, none does."""
+    """With a `certainty`, the model may abstain, and a verdict less likely than that becomes "unverified".
+
+    `simplified` is the arbiter of appendix C.7.
+    """
 
     llm: LanguageModel
     item_tokens: int
-    certainty: float = 0.0
+    certainty: float | None = None
+    simplified: bool = False
 
-    def from_examples(self, item: NewsItem, examples: Sequence[Neighbour]) -> Opinion:
-        return self._decide(determine.from_examples(item, examples, self.item_tokens))
+    def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
+        return self._decide(self._prompts.from_examples(item, examples), [item.article])
 
     def from_evidence(self, item: NewsItem, evidence: Sequence[JudgedEvidence]) -> Opinion:
-        return self._decide(determine.from_evidence(item, list(map(with_title, evidence)), self.item_tokens))
+        passages = list(map(with_title, evidence))
+        return self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
-        return self._decide(determine.from_opinions(item, inside, outside, self.item_tokens))
+        prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
+        return self._decide(prompt, [item.article])
 
-    def _decide(self, prompt: Prompt) -> Opinion:
+    @property
+    def _prompts(self) -> VerdictPrompts:
+        return VerdictPrompts(self.item_tokens, may_abstain=self.certainty is not None)
+
+    def _decide(self, prompt: Prompt, texts: Sequence[str]) -> Opinion:
         opinion = self.llm.decide(prompt)
+        if any(EstimatedTokens().cut(text, self.item_tokens) != text for text in texts):
+            journal.note(f"The LLM read at most {self.item_tokens} tokens of each text (DKFND_ITEM_TOKENS).")
+        if not opinion.decided:
+            if self.certainty is None:
+                raise ReplyError(f"{self.llm.name} declined to give a verdict: {opinion.explanation}")
+            return opinion
         if opinion.p_fake is None:
-            journal.note(f"{self.llm.name} gives no token probabilities, so its verdicts have no p_fake.")
+            journal.note(f"{self.llm.name} gave no token probabilities, so its verdict has no p_fake.")
             return opinion
         journal.note("The LLM's probabilities are not calibrated, and its reasons are its own words, unchecked.")
         chance = opinion.p_fake if opinion.verdict == "fake" else 1 - opinion.p_fake
-        if chance >= self.certainty:
+        if chance < 0.5:
+            journal.note(f"The server sampled “{opinion.verdict}”, although the model thought it the less likely.")
+        if self.certainty is None or chance >= self.certainty:
             return opinion
-        explanation = f"The model leans to {opinion.verdict} ({chance:.0%}), which is too unsure to settle it."
+        explanation = (
+            f"The LLM gives “{opinion.verdict}” only {chance:.0%}, too little to settle it; "
+            "try other evidence, or a stronger model with --llm."
+        )
         return Opinion(verdict="unverified", p_fake=opinion.p_fake, explanation=explanation)

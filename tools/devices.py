@@ -14,7 +14,7 @@ def best_device(requested: str | None = None) -> torch.device:
         raise InputError(f"Cannot use the device {requested!r} ({first_line(error)}); unset DKFND_DEVICE.") from None
 
 
-def chat_precision(device: torch.device) -> torch.dtype:
+def half_precision(device: torch.device) -> torch.dtype:
     """Half precision wherever the hardware computes in it; emulated, it is far slower than float32."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16

@@ -7,7 +7,7 @@ from langchain_core.embeddings import Embeddings
 
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.encoder import Vectors
-from dkfnd.tools.hub import load_model, load_once
+from dkfnd.tools.hub import load_model, load_once, model_identity, running
 
 
 class SentenceVectors:
@@ -18,17 +18,16 @@ class SentenceVectors:
         self._model, self._device, self._cache = model, device, cache
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        vectors = np.array(self._embeddings().embed_documents(list(texts)), dtype=np.float32)
+        with running(self.name, "DKFND_EMBEDDINGS"):
+            vectors = np.array(self._embeddings().embed_documents(list(texts)), dtype=np.float32)
         return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
 
     def encode_once(self, texts: Sequence[str]) -> Vectors:
-        """For a long list that comes again in every run."""
+        """For texts that come again in every run."""
         if not isinstance(self._model, str):
             return self.encode(texts)
-        key = ("sentence vectors", self._model, texts)
-        if (stored := self._cache.get(*key)) is None:
-            stored = self.encode(texts).tobytes()
-            self._cache.put(stored, *key)
+        identity = model_identity(self._model, "DKFND_EMBEDDINGS")
+        stored = self._cache.fetch(lambda: self.encode(texts).tobytes(), "sentence vectors", identity, texts)
         return np.frombuffer(stored, dtype=np.float32).reshape(len(texts), -1)
 
     def _embeddings(self) -> Embeddings:

@@ -12,12 +12,14 @@ from dkfnd.tools import journal
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.mentions import Mentions
-from dkfnd.tools.passages import opening
+from dkfnd.tools.passages import LONGEST_PASSAGE, opening
 
 _ENTITIES = 8
 
 
 def quoted(found: Sequence[Evidence]) -> list[JudgedEvidence]:
+    if any(len(passage.text) > LONGEST_PASSAGE for passage in found):
+        journal.note(f"Of a longer document, only the first {LONGEST_PASSAGE:,} characters were read.")
     return [
         JudgedEvidence(quote=opening(passage.text), rank=rank, **passage.model_dump(exclude={"text"}))
         for rank, passage in enumerate(found, start=1)

@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -32,18 +33,44 @@ def load_once(key: Hashable, load: Callable[[], T]) -> T:
 
 
 def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
-    """Calls `load` with the folder of `name`. The hub is asked only if the model is not on the disk."""
-    from huggingface_hub import snapshot_download
-
+    """Calls `load` with the folder of `name`. `option` is how the user would choose another model."""
     logger.info("Loading %s", name)
+    with _named_failure(name, option):
+        try:
+            return load(str(_folder(name)))
+        except OSError:
+            if Path(name).expanduser().is_dir():
+                raise
+            # A download that was stopped between two files of weights.
+            return load(_download(name))
+
+
+@cache
+def model_identity(name: str, option: str) -> str:
+    """Changes when the model's files do, so that nothing cached outlives the weights that made it."""
+    with _named_failure(name, option):
+        folder = _folder(name).resolve()
+        files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.glob("*.*"))]
+    return f"{folder} {[file for file in files if file[0].endswith(('.safetensors', '.bin'))]}"
+
+
+@contextmanager
+def running(name: str, option: str) -> Iterator[None]:
+    """Names what goes wrong inside a loaded model: mostly too little memory, or a model of the wrong kind."""
     try:
-        if Path(name).expanduser().is_dir():
-            return load(str(Path(name).expanduser()))
-        with suppress(OSError):
-            folder = Path(snapshot_download(name, local_files_only=True, allow_patterns="config.json"))
-            if any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model*.bin")):
-                return load(str(folder))
-        return load(_download(name))
+        yield
+    except DkfndError:
+        raise
+    except (RuntimeError, ValueError, TypeError, IndexError, ArithmeticError, MemoryError) as error:
+        raise ModelUnavailableError(
+            f"Cannot run the model {name} ({first_line(error)}). Choose another with {option}, or set DKFND_DEVICE."
+        ) from None
+
+
+@contextmanager
+def _named_failure(name: str, option: str) -> Iterator[None]:
+    try:
+        yield
     except DkfndError:
         raise
     except Exception as error:  # noqa: BLE001 - the hub and transformers have no common type for "cannot load"
@@ -51,6 +78,19 @@ def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
             f"Cannot load the model {name} ({first_line(error)}). "
             f"Check its name and your connection, or choose another with {option}."
         ) from None
+
+
+def _folder(name: str) -> Path:
+    """The hub is asked only if the model is not on the disk."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).expanduser().is_dir():
+        return Path(name).expanduser()
+    if isinstance(config := try_to_load_from_cache(name, "config.json"), str):
+        folder = Path(config).parent
+        if any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model*.bin")):
+            return folder
+    return Path(_download(name))
 
 
 def _download(name: str) -> str:

@@ -1,5 +1,6 @@
 """The names and phrases in a text, found by spaCy: C in section 4.1 and E in section 4.3.2."""
 
+import json
 import re
 import threading
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from dkfnd.errors import ModelUnavailableError, first_line
 from dkfnd.tools import journal
+from dkfnd.tools.cache import Cache
 from dkfnd.tools.hub import load_once
 
 if TYPE_CHECKING:
@@ -25,11 +27,18 @@ _parsing = threading.Lock()
 class Mentions:
     """Without a trained pipeline it falls back on capital letters and stop words, and says so."""
 
-    def __init__(self, pipeline: str | None) -> None:
-        self._pipeline = pipeline
+    def __init__(self, pipeline: str | None, cache: Cache | None = None) -> None:
+        self._pipeline, self._cache = pipeline, cache
 
     def concepts(self, text: str, most: int) -> list[str]:
         """Names and noun phrases, those that come early and often first."""
+        if self._cache is None:
+            return self._concepts(text, most)
+        about = self._nlp().meta
+        key = ("concepts", self._pipeline, about["name"], about["version"], text, most)
+        return list(json.loads(self._cache.fetch(lambda: json.dumps(self._concepts(text, most)).encode(), *key)))
+
+    def _concepts(self, text: str, most: int) -> list[str]:
         doc = self._parse(text)
         names = _names(doc)
         phrases = doc.noun_chunks if doc.has_annotation("DEP") else _runs(doc, _is_content)
@@ -49,7 +58,7 @@ class Mentions:
         return _without_parts(filter(None, [_usable(subject), *map(_trimmed, _names(doc))]), doc)[:most]
 
     def _parse(self, text: str) -> "Doc":
-        nlp = load_once(("spacy", self._pipeline), self._load)
+        nlp = self._nlp()
         if not nlp.pipe_names:
             journal.note(
                 "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
@@ -57,6 +66,9 @@ class Mentions:
             )
         with _parsing:
             return nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ]))
+
+    def _nlp(self) -> "Language":
+        return load_once(("spacy", self._pipeline), self._load)
 
     def _load(self) -> "Language":
         import spacy

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 _TYPICAL_ROWS = 256
+_PROJECTIONS = ("_proj", "query", "key", "value", "dense")
 
 
 class _PackedLinear(nn.Module):
@@ -21,7 +22,7 @@ def pack_projections(model: nn.Module) -> None:
     """Touches only attention and feed-forward projections of bfloat16 on a CPU; the arithmetic is the same."""
     for module in list(model.modules()) if torch.backends.mkldnn.is_available() else ():
         for name, child in list(module.named_children()):
-            if type(child) is not nn.Linear or not name.endswith("_proj"):
+            if type(child) is not nn.Linear or not name.endswith(_PROJECTIONS):
                 continue
             if child.weight.dtype == torch.bfloat16 and child.weight.device.type == "cpu":
                 setattr(module, name, _PackedLinear(child))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from dkfnd.item import NewsItem
+
 LONGEST_PASSAGE = 1200
 
 # Where to break, best first: between paragraphs, after a sentence, between words.
@@ -23,3 +25,8 @@ def split_passages(text: str, longest: int = LONGEST_PASSAGE) -> Iterator[str]:
 
 def opening(text: str, longest: int = LONGEST_PASSAGE) -> str:
     return next(split_passages(text, longest), "")
+
+
+def excerpt(item: NewsItem) -> str:
+    """Enough of an item to know it by."""
+    return " ".join(opening(item.title or item.text, 160).split())

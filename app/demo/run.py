@@ -24,7 +24,6 @@ def run_demo(options: Mapping[str, Any], *, as_json: bool) -> None:
         index_corpus(DATA / "documents.jsonl", corpus)
         train_graph(DATA, graph, Recipe(width=32, epochs=100))
         detector = Detector(
-            preset="default",
             examples=DATA / "examples.jsonl",
             search=corpus,
             kg=graph,

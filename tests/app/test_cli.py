@@ -91,13 +91,15 @@ def test_a_batch_keeps_order_and_turns_bad_rows_into_errors(dkfnd, tmp_path):
 
 
 def test_a_batch_destroys_no_file(dkfnd, tmp_path):
-    items, out = write_rows(tmp_path / "in.jsonl", [ITEM]), tmp_path / "out.jsonl"
+    items, out = write_rows(tmp_path / "in.jsonl", [{"text": ""}, ITEM]), tmp_path / "out.jsonl"
     out.write_text("earlier work")
     assert "--overwrite" in dkfnd("batch", items, "--out", out).err
     assert "names the input" in dkfnd("batch", items, "--out", items, "--overwrite").err
     no_model = ["--preset", "paper", "--llm", "hf:/absent", "--search", "none"]
     assert dkfnd("batch", items, "--out", out, "--overwrite", *no_model).code == 1
-    assert (out.read_text(), read_json_lines(items)) == ("earlier work", [ITEM])
+    assert (out.read_text(), read_json_lines(items)[1]) == ("earlier work", ITEM)
+    (partial,) = tmp_path.glob("out.partial-*.jsonl")
+    assert len(read_json_lines(partial)) == 1
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

@@ -10,7 +10,7 @@ from support import ROOT, TINY_LLM
 
 
 @pytest.mark.models
-def test_an_installed_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+def test_an_installed_wheel_runs_the_demo_outside_the_checkout(warm, tmp_path):
     ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
     source, site = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored), tmp_path / "site"
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True)

@@ -33,6 +33,15 @@ def test_one_bad_item_among_many_becomes_an_error_report(detector):
     assert reports[1].id == "7"
 
 
+@pytest.mark.parametrize(
+    ("options", "verdict"), [({}, "unverified"), ({"force": True}, "error"), ({"preset": "paper"}, "error")]
+)
+def test_a_model_that_cannot_tell_never_gives_a_label(options, verdict):
+    chat = ScriptedChat(script=["[This is unverified news] The document is about something else."])
+    assert Detector(llm=chat, search="none", **options).check(ITEM).verdict == verdict
+    assert ("[This is unverified news]" in chat.prompts[0]) == (verdict == "unverified")
+
+
 def test_raw_replies_stay_out_of_the_message_stream(detector):
     assert list(detector.graph.stream(ITEM, stream_mode="messages", subgraphs=True)) == []
 
@@ -91,7 +100,7 @@ def test_the_paper_preset_runs_every_step_on_real_models(tmp_path):
         "llm": f"hf:{TINY_LLM}",
         "encoder": ENCODER,
         "embeddings": EMBEDDINGS,
-        "examples": read_json_lines(DATA / "examples.jsonl"),
+        "examples": read_json_lines(DATA / "examples.jsonl")[5:11],
         "search": tmp_path / "corpus",
         "kg": tmp_path / "kg",
         "max_new_tokens": 64,

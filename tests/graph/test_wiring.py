@@ -102,9 +102,9 @@ def test_finding_nothing_is_unverified_and_a_dead_search_is_an_error():
 
 
 def test_supplied_evidence_comes_first_and_outlives_a_dead_search():
-    item = {**ITEM, "evidence": [{"text": "It is whole.", "url": "https://example.org/dam"}]}
+    item = {**ITEM, "evidence": [{"text": "It is whole.", "url": "https://example.org/dam"}, "It is dry."]}
     both = wire(steps()).invoke(item)["report"]["outside"]["evidence"]
-    assert [passage["quote"] for passage in both] == ["It is whole.", "It stands."]
+    assert [passage["quote"] for passage in both] == ["It is whole.", "It is dry.", "It stands."]
     alone = wire(steps(search=down)).invoke(item)["report"]
     assert alone["outside"]["verdict"] == "fake"
     assert "The archive is down." in alone["notes"]

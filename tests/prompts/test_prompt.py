@@ -2,8 +2,8 @@ import pytest
 
 from dkfnd.errors import ReplyError
 from dkfnd.item import Example, NewsItem
-from dkfnd.prompts import determine
 from dkfnd.prompts.detect import concept_scores
+from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.inside_judge import best_examples
 from dkfnd.prompts.outside_judge import triples_in
 from dkfnd.report import Opinion
@@ -20,9 +20,9 @@ def every_prompt(text):
         concept_scores(item, ["dam", "river"], 256).prompt,
         best_examples(examples, ["dam"], 2, 256).prompt,
         triples_in(text, ["Oslo", "Norway"], 256).prompt,
-        determine.from_examples(item, examples, 256),
-        determine.from_evidence(item, [text, text], 256),
-        determine.from_opinions(item, opinion, opinion, 256),
+        VerdictPrompts(256).from_examples(item, examples),
+        VerdictPrompts(256).from_evidence(item, [text, text]),
+        VerdictPrompts(256).from_opinions(item, opinion, opinion),
     ]
 
 
@@ -50,5 +50,5 @@ def test_a_text_cannot_leave_its_fence_or_run_as_a_template():
 
 def test_title_text_and_tweets_all_reach_the_model():
     item = NewsItem(title="Headline", text="body " * 5000, tweets=["first post"])
-    rendered = determine.from_evidence(item, ["passage"], 256).render(RULER, 4000)
+    rendered = VerdictPrompts(256).from_evidence(item, ["passage"]).render(RULER, 4000)
     assert all(part in rendered for part in ("Headline", "body", "first post"))

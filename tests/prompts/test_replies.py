@@ -47,6 +47,10 @@ def test_a_verdict_is_read_from_the_first_sentence(reply, verdict):
         "[This is fake news]\n[This is real news]",
         "The article says [This is real news], but it lies.",
         "<think>[This is fake news]",
+        "[This is real news] and [This is fake news] are both unsupported",
+        "[This is real news] - No. [This is fake news]",
+        "[This is real news]\nReason: x.\n\nThis is fake news. Reason: y",
+        "[This is fake news] is what I cannot say.",
     ],
 )
 def test_an_unclear_reply_is_no_verdict(reply):
@@ -69,6 +73,7 @@ def test_triples_join_two_different_listed_entities():
     ends = [("oslo", "Norway"), ("Oslo", "Norway"), ("Oslo", "Oslo"), ("Oslo", "Europe")]
     reply = json.dumps([{"subject": head, "predicate": "is in", "object": tail} for head, tail in ends])
     assert TRIPLES.parse(reply) == [Triple("Oslo", "is in", "Norway")]
+    assert TRIPLES.parse(f"None but these: {reply}") == TRIPLES.parse(reply)
     assert TRIPLES.parse("**None**") == []
 
 

@@ -9,6 +9,7 @@ from dkfnd import ModelUnavailableError, NewsItem
 from dkfnd.tools import journal
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.concepts import LlmConcepts
+from dkfnd.tools.llm.cached import cached
 from dkfnd.tools.llm.chat import ChatModel
 from dkfnd.tools.mentions import Mentions
 from support.scripted import scripted_llm
@@ -58,7 +59,7 @@ def test_the_llm_ranks_concepts_from_title_text_and_tweets():
 
 def test_only_usable_rankings_by_the_same_model_are_reused(tmp_path, monkeypatch):
     llm, chat = scripted_llm(["?", "?", "?", '[["Paris", 1]]'])
-    concepts = LlmConcepts(RULES, llm, 1, 256, Cache(tmp_path))
+    concepts = LlmConcepts(RULES, cached(llm, Cache(tmp_path)), 1, 256)
     monkeypatch.setattr(ChatModel, "identity", "first model")
     assert [concepts(NewsItem(text=STORY)) for _ in range(3)] == [RULES.concepts(STORY, 1), ["Paris"], ["Paris"]]
     assert len(chat.prompts) == 4

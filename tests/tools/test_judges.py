@@ -6,10 +6,10 @@ import pytest
 from dkfnd.item import Evidence, Example, Neighbour, NewsItem
 from dkfnd.tools import journal
 from dkfnd.tools.cache import Cache
-from dkfnd.tools.datastore import Datastore
 from dkfnd.tools.embeddings import SentenceVectors
 from dkfnd.tools.evidence_judge import GraphEvidenceJudge
-from dkfnd.tools.example_judge import LlmExampleJudge
+from dkfnd.tools.examples.datastore import Datastore
+from dkfnd.tools.examples.judge import LlmExampleJudge
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.names import Names
@@ -92,15 +92,14 @@ def test_relations_are_matched_by_meaning(graph, tmp_path):
         assert matched == ["P19", "P26", "P69"]
 
 
-class NumberEncoder:
-    def encode(self, texts):
-        return np.array([[float(word) for word in text.split()] for text in texts], dtype=np.float32)
+def as_numbers(texts):
+    return np.array([[float(word) for word in text.split()] for text in texts], dtype=np.float32)
 
 
 def test_the_k_nearest_of_each_class_are_found_by_euclidean_distance():
     points = {"real": ["100 100", "4 5", "1 2"], "fake": ["1 -9"]}
     examples = [Example(item=NewsItem(text=text), label=label) for label in points for text in points[label]]
-    datastore = Datastore(examples, lambda item: item.text.split(), NumberEncoder(), k=2)
+    datastore = Datastore(lambda: examples, lambda item: item.text.split(), as_numbers, k=2)
     found = datastore(NewsItem(text="unused"), ["1", "1"])
     assert [(example.label, example.distance) for example in found] == [
         ("real", 1),

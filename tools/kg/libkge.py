@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy._core.multiarray import scalar
 
-from dkfnd.errors import InputError
+from dkfnd.errors import DkfndError, InputError
 from dkfnd.tools.kg.complex import Embeddings, Matrix
 from dkfnd.tools.kg.dataset import Dataset, read_ids
 from dkfnd.tools.kg.names import name_files, read_names
@@ -37,7 +37,7 @@ def import_checkpoint(
     checkpoint: Path, out: Path, *, ids: Path | Dataset | None, aliases: Path | None, overwrite: bool = False
 ) -> None:
     if aliases and not (name_files(aliases, "entity") and name_files(aliases, "relation")):
-        raise InputError(f"{aliases} needs entity_aliases.tsv and relation_aliases.tsv, or the like; see docs.")
+        raise InputError(f"{aliases} needs entity_aliases.tsv and relation_aliases.tsv, or their like.")
     with FORMAT.writing(out, overwrite=overwrite) as draft:
         dataset = read_ids(ids) if isinstance(ids, Path) else ids
         write_graph(
@@ -88,12 +88,12 @@ def _load(path: Path) -> Any:
         with torch.serialization.safe_globals(_ALLOWED):
             # Only the zip format can be mapped; one from before torch 1.6 is read into memory.
             return torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
-    except MemoryError:
-        raise
     except Exception as error:  # noqa: BLE001 - torch raises a different type for each way a file can be broken
+        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+            raise DkfndError(f"{path} does not fit in memory; import it where twice its size is free.") from None
         if named := re.search(r"GLOBAL (\S+)", str(error)):
             raise InputError(f"{path} was refused: loading it would run {named[1]}.") from None
-        raise InputError(f"{path} is damaged or is not a LibKGE checkpoint; get it again.") from None
+        raise InputError(f"{path} is damaged or is not a LibKGE checkpoint; delete it and get it again.") from None
 
 
 def _table(weights: dict[str, torch.Tensor], part: str) -> Matrix:

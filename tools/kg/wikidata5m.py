@@ -37,6 +37,9 @@ def fetch_wikidata5m(out: Path, settings: Settings, *, overwrite: bool = False) 
         sha256=settings.wikidata5m_aliases_sha256,
     )
     aliases = _unpack(alias_archive, _ALIAS_FILES, work / "aliases")
+    if len(list(aliases.iterdir())) != len(_ALIAS_FILES):
+        alias_archive.unlink()
+        raise DownloadError(f"The alias archive lacks {' or '.join(_ALIAS_FILES)}; check its address.")
     logger.info("Numbering the entities")
     ids = read_ids(_unpack(dataset_archive, _DATASET_FILES, work / "dataset"))
     if list(ids.relation_ids[: len(_FIRST_RELATIONS)]) != _FIRST_RELATIONS:

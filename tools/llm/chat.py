@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
+from pydantic import BaseModel, Field, ValidationError
 
 from dkfnd.errors import ReplyError
 from dkfnd.prompts.determine import parse_verdict, verdict_as_json
@@ -103,18 +105,38 @@ class ChatModel:
             raise ReplyError(f"The call to {self.name} failed with {type(error).__name__}.") from None
 
 
+class _Token(BaseModel):
+    token: str
+    logprob: float = Field(le=1e-3)
+
+
+class _Position(BaseModel):
+    token: str
+    top_logprobs: list[_Token] | None = None
+
+
+class _Logprobs(BaseModel):
+    content: list[_Position]
+
+
 def _p_fake(reply: AIMessage, opinion: Opinion) -> float | None:
     """The odds of "fake" against "real" where the verdict was written, if the server tells them."""
+    try:
+        positions = _Logprobs.model_validate(reply.response_metadata.get("logprobs")).content
+    except ValidationError:
+        return None
     written = ""
-    for position in (reply.response_metadata.get("logprobs") or {}).get("content") or ():
-        word = position["token"].strip().casefold()
+    for position in positions if opinion.decided else ():
         thinking = "<think>" in written and "</think>" not in written
-        if word == opinion.verdict and written.rstrip().endswith("this is") and not thinking:
-            chances = {"fake": 0.0, "real": 0.0}
-            offered = {option["token"]: option["logprob"] for option in position.get("top_logprobs") or ()}
-            for token, logprob in offered.items():
-                if token.strip().casefold() in chances:
-                    chances[token.strip().casefold()] += math.exp(logprob)
-            return round(chances["fake"] / sum(chances.values()), 4) if chances[word] else None
-        written += position["token"].casefold()
+        if position.token.strip().casefold() == opinion.verdict and written.rstrip().endswith("is") and not thinking:
+            chances: dict[str, float] = defaultdict(float)
+            for option in position.top_logprobs or ():
+                chances[option.token.strip().casefold()] += math.exp(option.logprob)
+            if not chances.get(opinion.verdict):
+                return None
+            # A label that is not listed may have all the probability that is not accounted for.
+            unlisted = max(0.0, 1 - sum(chances.values()))
+            fake, real = chances.get("fake", unlisted), chances.get("real", unlisted)
+            return round(fake / (fake + real), 4)
+        written += position.token.casefold()
     return None

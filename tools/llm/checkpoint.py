@@ -9,7 +9,8 @@ from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from dkfnd.errors import ModelUnavailableError
-from dkfnd.tools.devices import best_device, chat_precision
+from dkfnd.tools.devices import best_device, half_precision
+from dkfnd.tools.hub import running
 from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
 from dkfnd.tools.llm.decoding import Guide, decode
 from dkfnd.tools.packing import pack_projections
@@ -20,8 +21,12 @@ class ChatCheckpoint:
         self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         if not self.tokenizer.chat_template:
             raise ModelUnavailableError(f"{name} is not a chat model; give --llm an instruction-tuned one.")
+        # A tokenizer may be saved with these on, and would then drop text without a word.
+        self.tokenizer.backend_tokenizer.no_truncation()
+        self.tokenizer.backend_tokenizer.no_padding()
+        self._name = name
         place = best_device(device)
-        self.model = AutoModelForCausalLM.from_pretrained(folder, dtype=chat_precision(place), trust_remote_code=False)
+        self.model = AutoModelForCausalLM.from_pretrained(folder, dtype=half_precision(place), trust_remote_code=False)
         self.model.to(place).eval()
         pack_projections(self.model)
         config = self.model.config.get_text_config()
@@ -56,7 +61,7 @@ class ChatCheckpoint:
         return self.vocabulary.decode_str(tokens)
 
     def run(self, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
-        with self._busy:
+        with self._busy, running(self._name, "--llm"):
             decode(self.model, prompts, guides)
 
     def _encode(self, text: str) -> list[int]:

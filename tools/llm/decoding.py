@@ -48,6 +48,8 @@ def decode(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequenc
     pending = [prompt[shared:] for prompt in prompts]
     while True:
         logits, seen = _feed(model, pending, cache, seen)
+        if not logits.amax(dim=1).isfinite().all():
+            raise FloatingPointError("its scores overflowed")
         pending = [guide.advance(row) for guide, row in zip(guides, logits, strict=True)]
         live = [row for row, tokens in enumerate(pending) if tokens]
         if not live:

@@ -9,9 +9,7 @@ import torch
 from llguidance import LLMatcher, LLTokenizer
 from torch import Tensor
 
-from dkfnd.errors import ReplyError
-from dkfnd.item import Label
-from dkfnd.prompts.determine import opinion
+from dkfnd.prompts.determine import Finding, opinion
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
 from dkfnd.tools.llm.base import Sampling
@@ -60,11 +58,11 @@ class JsonGuide:
 
 
 class VerdictGuide:
-    """Starts where the two openings part. Their first tokens give the probability; the reason is sampled."""
+    """Starts where the openings part. Their first tokens give the probability; the reason is sampled."""
 
     def __init__(
         self,
-        openings: Mapping[Label, list[int]],
+        openings: Mapping[Finding, list[int]],
         stops: list[int],
         to_text: Callable[[list[int]], str],
         sampling: Sampling,
@@ -73,15 +71,15 @@ class VerdictGuide:
         self._sampler = Sampler(sampling)
         self._limit = sampling.max_new_tokens
         self._p_fake: float | None = None
-        self._label: Label = "real"
+        self._label: Finding = "real"
         self._reason: list[int] = []
 
     def advance(self, logits: Tensor) -> list[int]:
-        if not logits.max().isfinite():
-            raise ReplyError("The model's scores overflowed; run it on another device with DKFND_DEVICE.")
         if self._p_fake is None:
-            self._p_fake = float((logits[self._openings["fake"][0]] - logits[self._openings["real"][0]]).sigmoid())
-            self._label = "fake" if self._p_fake > 0.5 else "real"
+            scores = {finding: logits[tokens[0]] for finding, tokens in self._openings.items()}
+            self._p_fake = float((scores["fake"] - scores["real"]).sigmoid())
+            # In a tie the later opening wins: "unverified" over "real", and "real" over "fake".
+            self._label = max(reversed(scores), key=lambda finding: float(scores[finding]))
             return self._openings[self._label]
         if len(self._reason) < _SHORTEST_REASON:
             logits[self._stops] = -torch.inf

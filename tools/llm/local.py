@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from dkfnd.errors import ReplyError
-from dkfnd.prompts.determine import OPENINGS
+from dkfnd.prompts.determine import offered_openings
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
 from dkfnd.tools import journal
-from dkfnd.tools.hub import load_model, load_once
+from dkfnd.tools.hub import load_model, load_once, model_identity
 from dkfnd.tools.llm.base import Sampling
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class LocalModel:
 
     @property
     def identity(self) -> str:
-        return f"{self.name} {self._sampling} {self._context}"
+        return f"{model_identity(self._model, '--llm')} {self._sampling} {self._context}"
 
     def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
         return [
@@ -46,7 +46,10 @@ class LocalModel:
 
         checkpoint, text = self._checkpoint(), self._render(prompt)
         # Tokenized with the prompt, because the tokens of a word depend on what stands before it.
-        whole = {label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OPENINGS.items()}
+        whole = {
+            label: checkpoint.conversation(text, f"{words} Reason:")
+            for label, words in offered_openings(prompt).items()
+        }
         fork = shared_length(list(whole.values()))
         openings = {label: tokens[fork:] for label, tokens in whole.items()}
         guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling)

@@ -48,39 +48,40 @@ class ServedModel(ChatModel):
         return self._identity
 
     def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
-        options = {name: part for name, part in self._options(schema, attempt).items() if name not in self._refused}
-        dropped: set[str] = set()
+        """Servers differ in the options that they take. One that is refused is left out, and never put back."""
+        refused = set(self._refused)
         while True:
-            body = {field: value for part in options.values() for field, value in part.items()}
+            options = {name: part for name, part in self._options(schema, attempt).items() if name not in refused}
+            if "max_tokens" in options:
+                del options["max_completion_tokens"]
             try:
-                reply = self._post(messages, body)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                # Servers differ in the options that they take, and most name the one that they do not.
-                named = [name for name in options if name in str(error)]
-                refused = named or [name for name in options if name in ("response_format", "logprobs", "top_k")]
-                if not refused:
+                reply = self._post(messages, {key: value for part in options.values() for key, value in part.items()})
+            except openai.APIStatusError as error:
+                named = {name for name in options if name in str(error)}
+                newly = named or {"response_format", "logprobs", "top_k"}.intersection(options)
+                # The limit on a reply's length is renamed if need be, but never lifted.
+                if not newly or "max_completion_tokens" in newly:
                     raise ReplyError(
                         f"The server at {self._server} refused the request (HTTP {error.status_code}); "
-                        "check the model's name, and set DKFND_LLM_CONTEXT if its context is under 4,096 tokens."
+                        "check the model's name, DKFND_LLM_CONTEXT and DKFND_MAX_NEW_TOKENS."
                     ) from None
-                dropped.update(refused)
-                options = {name: part for name, part in options.items() if name not in dropped}
-                if "max_tokens" in dropped:
-                    options.setdefault("limit", {"max_completion_tokens": self._sampling.max_new_tokens})
+                refused |= newly
             else:
                 # One schema may be refused and the next accepted, so that refusal is not remembered.
-                self._refused |= dropped - {"response_format", "max_tokens"}
+                self._refused |= refused - {"response_format"}
                 return reply
 
     def _options(self, schema: dict[str, Any], attempt: int) -> dict[str, dict[str, Any]]:
         sampling = self._sampling
-        options: dict[str, dict[str, Any]] = {
-            "max_tokens": {"max_tokens": sampling.max_new_tokens},
-            "temperature": {"temperature": sampling.temperature},
-            "top_p": {"top_p": sampling.top_p},
-            "top_k": {"top_k": sampling.top_k},
-            "seed": {"seed": sampling.seed + attempt},
+        plain = {
+            "max_tokens": sampling.max_new_tokens,
+            "max_completion_tokens": sampling.max_new_tokens,
+            "temperature": sampling.temperature,
+            "top_p": sampling.top_p,
+            "top_k": sampling.top_k,
+            "seed": sampling.seed + attempt,
         }
+        options: dict[str, dict[str, Any]] = {name: {name: value} for name, value in plain.items()}
         if "verdict" in schema.get("properties", ()):
             options["logprobs"] = {"logprobs": True, "top_logprobs": 20}
         if attempt:
@@ -96,7 +97,9 @@ class ServedModel(ChatModel):
             return self._model.invoke(messages, QUIET, extra_body=body)
         except (openai.BadRequestError, openai.UnprocessableEntityError):
             raise
-        except (openai.AuthenticationError, openai.PermissionDeniedError):
+        except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
+            if "logprobs" in body and "logprobs" in str(error):
+                raise
             raise ModelUnavailableError(f"{where} refused the key; set DKFND_LLM_KEY.") from None
         except openai.NotFoundError:
             raise ModelUnavailableError(

@@ -1,17 +1,23 @@
 """News items and labelled examples, from rows."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dkfnd.errors import InputError
 from dkfnd.item import Example, Label, NewsItem
+from dkfnd.tools.readers.fakenewsnet import is_fakenewsnet, read_fakenewsnet
 from dkfnd.tools.readers.rows import Row, read_rows
+
+logger = logging.getLogger(__name__)
 
 # Numbers follow section 3 of the paper: y = 1 is fake.
 _LABELS: dict[str, Label] = {
     **dict.fromkeys(("fake", "false", "1", "1.0"), "fake"),
     **dict.fromkeys(("real", "true", "0", "0.0"), "real"),
 }
+
+Placed = tuple[str, Example]
 
 
 def item_of(row: Row) -> NewsItem:
@@ -24,36 +30,61 @@ def item_of(row: Row) -> NewsItem:
         raise InputError(f"{row.place}: {error}") from None
 
 
-def label_of(row: Row) -> Label:
+def read_labelled(path: Path) -> list[Placed]:
+    return labelled(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path), str(path))
+
+
+def labelled(rows: Iterable[Row], name: str) -> list[Placed]:
+    """Every row as an example, with its place. One bad row refuses the lot, which it would skew."""
+    found, problems, numbered = [], [], False
+    for row in rows:
+        try:
+            found.append((row.place, Example(item=item_of(row).identified(), label=_label_of(row))))
+            numbered |= str(row.fields["label"]).strip()[0].isdigit()
+        except InputError as error:
+            problems.append(str(error))
+    refuse(problems, name)
+    if not found:
+        raise InputError(f"{name} holds no items; give rows with a text and a label.")
+    if numbered:
+        logger.warning("%s has numbers for labels: 1 is read as fake and 0 as real, as in the paper.", name)
+    return found
+
+
+def distinct(placed: Iterable[Placed], name: str) -> list[Example]:
+    """Each story once. A repeat would pass for a second witness, in a verdict and in cross-validation."""
+    first: dict[str, Placed] = {}
+    problems = []
+    for place, example in placed:
+        earlier_place, earlier = first.setdefault(example.item.wording, (place, example))
+        if earlier.label != example.label:
+            problems.append(f"{earlier_place} and {place}: one text with both labels; remove one")
+    refuse(problems, name)
+    return [example for _, example in first.values()]
+
+
+def as_bank(placed: Sequence[Placed], name: str) -> tuple[Example, ...]:
+    """Examples to judge by: distinct, and of both classes."""
+    examples = distinct(placed, name)
+    if not examples:
+        raise InputError(f"{name} holds no examples; add some of each class.")
+    if len({example.label for example in examples}) == 1:
+        label, missing = ("fake", "real") if examples[0].label == "fake" else ("real", "fake")
+        rows = placed[0][0] if len(placed) == 1 else f"{placed[0][0]} to {placed[-1][0]}"
+        raise InputError(f"{name} has no {missing} examples ({rows}: all {label}); add some of each class.")
+    return tuple(examples)
+
+
+def refuse(problems: Sequence[str], name: str) -> None:
+    if problems:
+        more = f" (and {len(problems) - 5} more)" if len(problems) > 5 else ""
+        raise InputError(f"{name}, {' | '.join(problems[:5])}{more}.")
+
+
+def _label_of(row: Row) -> Label:
     given = row.fields.get("label")
     if given is None:
         raise InputError(f"{row.place}: no label; give it a 'label' of fake or real")
     if (label := _LABELS.get(str(given).strip().casefold())) is None:
         raise InputError(f"{row.place}: unknown label {str(given)[:40]!r}; use fake or real")
     return label
-
-
-def read_examples(path: Path) -> list[Example]:
-    return examples_of(read_rows(path), str(path))
-
-
-def examples_of(rows: Iterable[Row], name: str) -> list[Example]:
-    """Every row as an example, repeats once. Any bad row refuses the lot: it would skew each verdict."""
-    found: dict[str, tuple[str, Example]] = {}
-    problems = []
-    for row in rows:
-        try:
-            example = Example(item=item_of(row).identified(), label=label_of(row))
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        place, first = found.setdefault(example.item.fingerprint, (row.place, example))
-        if first.label != example.label:
-            problems.append(f"{place} and {row.place}: one item with both labels; remove one")
-    if problems:
-        more = f" (and {len(problems) - 3} more)" if len(problems) > 3 else ""
-        raise InputError(f"{name}, {' | '.join(problems[:3])}{more}.")
-    examples = [example for _, example in found.values()]
-    if missing := sorted({"fake", "real"} - {example.label for example in examples}):
-        raise InputError(f"{name} has no {' and no '.join(missing)} examples; give at least one of each class.")
-    return examples

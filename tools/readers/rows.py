@@ -61,7 +61,10 @@ def json_rows(text: str) -> Iterator[Row]:
     """One object, a list of objects, or one object a line: each is saved under the others' suffixes."""
     try:
         whole = json.loads(text)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and re.match(r'\s*(\[\s*\{|\{\s*?\n\s*")', text):
+            # One document over many lines: read line by line, every line would be a bad row.
+            return iter([Row(f"line {error.lineno}", problem=f"not valid JSON ({error.msg})")])
         return (_json_line(number, line) for number, line in numbered_lines(text))
     if isinstance(whole, list):
         return (named_row(f"entry {number}", value) for number, value in enumerate(whole, start=1))

@@ -1,6 +1,7 @@
 """Files of triples: a head, a relation and a tail on each row."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -52,8 +53,19 @@ def _trust(separator: str) -> float:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if '"' in line else None
-    cells = [cell.strip() for cell in cells or line.split(None if separator == " " else separator)]
+    quoted = '"' in line
+    if separator == "\t":
+        # Between tabs a quotation mark is part of a name, unless a spreadsheet has quoted the whole cell.
+        cells = [_unquoted(cell.strip()) if quoted else cell for cell in line.split("\t")]
+    elif quoted:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = line.split(None if separator == " " else separator)
+    cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell

@@ -40,15 +40,21 @@ class SuppliedEvidence:
 
 
 def search_all(sources: Sequence[SearchSource], query: Query, limit: int) -> list[Evidence]:
-    """The sources' results taken in turns, without repeats. One that is down is noted while others find any."""
+    """The supplied evidence, then the sources' results in turns, without repeats.
+
+    A source that is down is a note while there is anything to read, and a `SearchError` otherwise.
+    """
     results, failures = [], []
     for source in sources:
         try:
             results.append(source.search(query, limit))
         except SearchError as error:
             failures.append(str(error))
+        except Exception as error:  # noqa: BLE001 - a user's source may raise anything, with a key in its text
+            failures.append(f"Searching {source.name} failed with {type(error).__name__}.")
+    in_turns = (passage for turn in zip_longest(*results) for passage in turn if passage)
     passages: dict[str, Evidence] = {}
-    for passage in (passage for turn in zip_longest(*results) for passage in turn if passage):
+    for passage in [*SuppliedEvidence().search(query, limit), *in_turns]:
         passages.setdefault(passage.text, passage)
     if failures and not passages:
         raise SearchError(" ".join(failures))

@@ -13,6 +13,7 @@ from dkfnd.tools.search.service import JsonService
 from dkfnd.tools.search.source import Query, plain_words
 
 _LONGEST_QUERY = 300
+_UNKNOWN_SHAPE = "Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL."
 _SEARCH = {
     "action": "query",
     "generator": "search",
@@ -41,6 +42,7 @@ class _Problem(BaseModel):
 class _Reply(BaseModel):
     query: _Pages | None = None
     error: _Problem | None = None
+    batchcomplete: bool | str | None = None
 
 
 class Wikipedia:
@@ -73,9 +75,11 @@ class Wikipedia:
         try:
             reply = _Reply.model_validate(self._service.get({**_SEARCH, "gsrsearch": words, "gsrlimit": limit}))
         except ValidationError:
-            raise SearchError("Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL.") from None
+            raise SearchError(_UNKNOWN_SHAPE) from None
         if reply.error:
             raise SearchError(f"Wikipedia refused the search ({reply.error.code[:60]}).")
+        if reply.query is None and reply.batchcomplete is None:
+            raise SearchError(_UNKNOWN_SHAPE)
         pages = reply.query.pages if reply.query else []
         ranked = sorted(pages.values() if isinstance(pages, dict) else pages, key=lambda page: page.index)
         return [

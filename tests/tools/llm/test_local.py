@@ -6,8 +6,8 @@ from transformers import AutoModelForCausalLM
 
 from dkfnd import ModelUnavailableError
 from dkfnd.item import Example, NewsItem
-from dkfnd.prompts import determine
 from dkfnd.prompts.detect import concept_scores
+from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.inside_judge import best_examples
 from dkfnd.prompts.outside_judge import triples_in
 from dkfnd.tools import journal
@@ -44,7 +44,7 @@ def test_every_structured_reply_parses_even_from_noise_or_at_the_token_limit(cha
 
 
 def test_a_verdict_follows_its_probability_and_a_seed_repeats_its_reason():
-    prompt = determine.from_evidence(ITEM, ["No such café exists."], 64)
+    prompt = VerdictPrompts(64).from_evidence(ITEM, ["No such café exists."])
     first, again, other = (local(seed=seed, max_new_tokens=24).decide(prompt) for seed in (1, 1, 2))
     assert first == again
     assert other.explanation != first.explanation
@@ -55,7 +55,7 @@ def test_a_verdict_follows_its_probability_and_a_seed_repeats_its_reason():
 
 def test_long_texts_are_cut_by_the_models_own_tokens_to_fit_its_context():
     model = local(context=512, max_new_tokens=8)
-    prompt = determine.from_evidence(NewsItem(text="東京 story " * 50_000), ["word " * 50_000] * 2, 1000)
+    prompt = VerdictPrompts(1000).from_evidence(NewsItem(text="東京 story " * 50_000), ["word " * 50_000] * 2)
     text = model._render(prompt)
     assert 200 < len(model._checkpoint().conversation(text)) <= 512 - 8
     assert text.endswith("two or three sentences.")
@@ -106,4 +106,4 @@ def test_sampling_keeps_to_top_k_and_top_p(top_k, top_p, possible):
 
 def test_a_model_that_cannot_chat_is_named():
     with pytest.raises(ModelUnavailableError, match="not a chat model"):
-        LocalModel(ENCODER, PAPER, device=None, context=None).decide(determine.from_evidence(ITEM, ["x"], 64))
+        LocalModel(ENCODER, PAPER, device=None, context=None).decide(VerdictPrompts(64).from_evidence(ITEM, ["x"]))

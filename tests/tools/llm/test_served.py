@@ -5,13 +5,13 @@ import pytest
 
 from dkfnd import InputError, ModelUnavailableError, NewsItem, Settings
 from dkfnd.errors import ReplyError
-from dkfnd.prompts import determine
+from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.tools import journal
 from dkfnd.tools.llm.choice import open_llm
 from support.scripted import scripted_llm
 from support.server import Reply, free_port
 
-PROMPT = determine.from_evidence(NewsItem(text="The dam burst."), ["The dam stands."], 256)
+PROMPT = VerdictPrompts(256).from_evidence(NewsItem(text="The dam burst."), ["The dam stands."])
 KEY = "sk-secret-123"
 
 
@@ -118,3 +118,23 @@ def test_a_chat_object_that_raises_is_a_named_failure():
 
     with pytest.raises(ReplyError, match=r"failed with RuntimeError\.$"):
         scripted_llm(fail)[0].decide(PROMPT)
+
+
+def test_a_server_that_refuses_every_length_limit_is_not_asked_for_ever(server):
+    server.replies = [Reply({"error": {"message": "max_tokens or model output limit was reached"}}, 400)]
+    with pytest.raises(ReplyError, match="DKFND_MAX_NEW_TOKENS"):
+        served(server.url).decide(PROMPT)
+    assert len(server.requests) == 3
+
+
+def test_being_barred_from_logprobs_is_not_a_bad_key(server):
+    refusal = Reply({"error": {"message": "You may not request logprobs"}}, 403)
+    server.replies = [refusal, completion("[This is real news] So.")]
+    assert served(server.url).decide(PROMPT).verdict == "real"
+
+
+@pytest.mark.parametrize(("logprob", "p_fake"), [(math.log(0.7), 0.7), (None, None)])
+def test_sparse_or_broken_logprobs_never_give_certainty(server, logprob, p_fake):
+    tokens = [{"token": "[This is"}, {"token": " fake", "top_logprobs": [{"token": " fake", "logprob": logprob}]}]
+    server.replies = [completion("[This is fake news] So.", {"content": tokens})]
+    assert served(server.url).decide(PROMPT).p_fake == p_fake

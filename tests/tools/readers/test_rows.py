@@ -9,9 +9,14 @@ from hypothesis import strategies as st
 
 from dkfnd import InputError
 from dkfnd.tools.readers import text as text_reader
-from dkfnd.tools.readers.items import read_examples
+from dkfnd.tools.readers.items import as_bank, read_labelled
 from dkfnd.tools.readers.rows import read_rows
 from support import write_rows
+
+
+def read_examples(path):
+    return as_bank(read_labelled(path), path.name)
+
 
 CELL = st.text('abc éü’,;|"\t\n', max_size=30).map(lambda text: f"Story {text} end")
 
@@ -42,6 +47,18 @@ def test_json_lines_keep_every_text(tmp_path, texts, escaped):
 def test_windows_1252_is_read(tmp_path):
     (path := tmp_path / "items.csv").write_bytes("text\nThe café’s “free” crêpes\n".encode("cp1252"))
     assert [row.fields["text"] for row in read_rows(path)] == ["The café’s “free” crêpes"]
+
+
+def test_utf_8_is_not_taken_for_windows_1252(tmp_path):
+    text = "They sold land for ₹25lak to feed the poor (UTC−06:00)"
+    (path := tmp_path / "items.csv").write_text(f"text\n{text}\n", encoding="utf-8")
+    assert [row.fields["text"] for row in read_rows(path)] == [text]
+
+
+def test_a_broken_json_document_is_one_problem(tmp_path):
+    (path := tmp_path / "item.json").write_text('{\n  "title": "a",\n  "text": "b",\n}')
+    (row,) = read_rows(path)
+    assert "not valid JSON" in row.problem
 
 
 def test_a_bad_line_is_named_and_the_rest_are_read(tmp_path):
@@ -89,10 +106,10 @@ def test_labels_are_read_in_their_usual_spellings(tmp_path):
 @pytest.mark.parametrize(
     ("labelled", "cause"),
     [
-        ([("a", "fake"), ("b", "fake")], "no real examples"),
+        ([("a", "fake"), ("b", "fake")], r"no real examples \(line 1 to line 2"),
         ([("a", "fake"), ("b", "satire")], "line 2: unknown label 'satire'"),
         ([("a", "fake"), ("b", None)], "line 2: no label"),
-        ([("a", "fake"), ("b", "real"), ("a", "real")], "line 1 and line 3"),
+        ([("a", "fake"), ("b", "real"), ("A", "real")], "line 1 and line 3"),
     ],
 )
 def test_unusable_examples_are_refused_by_row(tmp_path, labelled, cause):

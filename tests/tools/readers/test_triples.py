@@ -32,3 +32,8 @@ def test_a_row_that_is_not_a_triple_is_named(tmp_path, row):
     (path := tmp_path / "t.tsv").write_text(f"Q1\tP2\tQ3\n{row}\n")
     with pytest.raises(InputError, match="line 2"):
         list(read_triples(path))
+
+
+def test_quotation_marks_between_tabs_are_part_of_a_name(tmp_path):
+    (path := tmp_path / "t.tsv").write_text('"Weird Al" Yankovic\t"sang"\t"Eat It\n')
+    assert list(read_triples(path)) == [(1, '"Weird Al" Yankovic', "sang", '"Eat It')]

@@ -138,10 +138,11 @@ def test_a_lasting_rate_limit_is_given_up_within_the_patience(server, wikipedia,
     [
         (Reply(b"<html>Log in</html>"), "did not send JSON"),
         (Reply({"query": {"pages": 3}}), "unknown shape"),
+        (Reply({"message": "Log in to the proxy"}), "unknown shape"),
         (Reply(b" " * 6_000_000), "sent over"),
         (Reply({"query": {"pages": []}}, cut_after=5), "could not be reached"),
     ],
-    ids=["html", "shape", "huge", "cut"],
+    ids=["html", "shape", "other", "huge", "cut"],
 )
 def test_a_broken_reply_is_a_failure_and_not_an_empty_result(server, wikipedia, reply, cause):
     server.replies = [reply]

@@ -7,7 +7,7 @@ from dkfnd.errors import ReplyError
 from dkfnd.item import Neighbour
 from dkfnd.prompts.inside_judge import best_examples
 from dkfnd.tools import journal
-from dkfnd.tools.datastore import CLASSES
+from dkfnd.tools.examples.neighbours import CLASSES
 from dkfnd.tools.llm.base import LanguageModel
 
 

@@ -1,0 +1,48 @@
+"""How well a bank of examples predicts its own labels, and which labels it doubts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dkfnd.errors import InputError
+from dkfnd.evals.metrics import wilson
+from dkfnd.graph.options import Options
+from dkfnd.graph.parts import Parts
+from dkfnd.tools.examples.probe import FEWEST_OF_A_CLASS, Probe
+from dkfnd.tools.examples.resemblance import LEAST_CHANCE
+from dkfnd.tools.passages import excerpt
+
+_MOST_SUSPECTS = 10
+
+
+def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    given = Options.of(**options, preset="default", examples=name, search="none")
+    examples, parts = given.examples() if given.examples else (), Parts(given)
+    fake = np.array([example.label == "fake" for example in examples])
+    features = parts.features.of_examples([example.item for example in examples])
+    probe = Probe(features, fake, parts.background())
+    if probe.held_out is None:
+        raise InputError(f"Cross-validation needs at least {FEWEST_OF_A_CLASS} examples of each class; add more.")
+    p_fake = probe.held_out.p_fake
+    against = np.where(fake, 1 - p_fake, p_fake)
+    balanced = float((against[fake] < 0.5).mean() + (against[~fake] < 0.5).mean()) / 2
+    suspects = [row for row in np.argsort(-against)[:_MOST_SUSPECTS] if against[row] >= LEAST_CHANCE]
+    return {
+        "fake": int(fake.sum()),
+        "real": int((~fake).sum()),
+        "balanced_accuracy": balanced,
+        # As wide as for this many examples in two equal classes.
+        "interval": wilson(balanced, round(4 / (1 / fake.sum() + 1 / (~fake).sum()))),
+        "auc": probe.auc,
+        "separates": probe.separates,
+        "suspects": [
+            {
+                "id": examples[row].item.id,
+                "label": examples[row].label,
+                "p_fake": round(float(p_fake[row]), 4),
+                "excerpt": excerpt(examples[row].item),
+            }
+            for row in suspects
+        ],
+    }

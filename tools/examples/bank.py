@@ -1,0 +1,119 @@
+"""Named banks of examples, one SQLite file each. Every change is one transaction, so a killed write leaves none."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.item import Example, NewsItem
+from dkfnd.tools.readers.items import Placed, as_bank, distinct, refuse
+
+FORMAT_VERSION = 1
+# Fitting takes time cubic, and memory square, in the number of examples.
+MAX_EXAMPLES = 5000
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}", re.IGNORECASE)
+_SCHEMA = (
+    "CREATE TABLE example (id TEXT NOT NULL UNIQUE, label TEXT NOT NULL, item TEXT NOT NULL)",
+    "CREATE TABLE revision AS SELECT '' AS mark",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+def check_size(count: int, name: str) -> None:
+    if count > MAX_EXAMPLES:
+        raise InputError(f"{name} would have {count:,} examples, and the limit is {MAX_EXAMPLES:,}; take a sample.")
+
+
+class Bank:
+    """Called, it gives its examples as they are now: the very same tuple, until something changes."""
+
+    def __init__(self, home: Path, name: str) -> None:
+        if not _NAME.fullmatch(name):
+            raise InputError(f"{name!r} cannot name a bank; use letters, digits, - and _. The name comes first.")
+        self.name = name.lower()
+        self._path = home / "banks" / f"{self.name}.sqlite"
+        self._latest: tuple[str | None, tuple[Example, ...]] = (None, ())
+
+    @classmethod
+    def all_in(cls, home: Path) -> list["Bank"]:
+        return [cls(home, path.stem) for path in sorted(home.glob("banks/*.sqlite")) if _NAME.fullmatch(path.stem)]
+
+    @classmethod
+    def stored(cls, home: Path, name: str) -> "Bank | None":
+        return next((bank for bank in cls.all_in(home) if bank.name == name.lower()), None)
+
+    def __call__(self) -> tuple[Example, ...]:
+        with self._transaction() as database:
+            (mark,) = database.execute("SELECT mark FROM revision").fetchone()
+            if mark != self._latest[0]:
+                self._latest = mark, as_bank(_placed(database), f"The bank {self.name}")
+        return self._latest[1]
+
+    def examples(self) -> list[Example]:
+        """Whatever it holds, even if that is not yet enough to judge by."""
+        with self._transaction() as database:
+            return [example for _, example in _placed(database)]
+
+    def add(self, given: Sequence[Placed], source: str) -> int:
+        """Returns how many were new."""
+        check_size(len(distinct(given, source)), f"The bank {self.name}")
+        with self._transaction(write=True, create=True) as database:
+            held = _placed(database)
+            merged = distinct([*held, *given], source)
+            check_size(len(merged), f"The bank {self.name}")
+            ids = {example.item.id for _, example in held}
+            for example in merged[len(held) :]:
+                item = example.item
+                # Two spreadsheets both number their rows from 1, and neither's rows may be lost for it.
+                if item.id in ids:
+                    item = item.model_copy(update={"id": f"{item.id}-{item.fingerprint[:8]}"})
+                ids.add(item.id)
+                database.execute(
+                    "INSERT INTO example VALUES (?, ?, ?)", (item.id, example.label, item.model_dump_json())
+                )
+        return len(merged) - len(held)
+
+    def remove(self, ids: Sequence[str]) -> None:
+        with self._transaction(write=True) as database:
+            unknown = [
+                f"no example has the id {key!r}, so none was removed"
+                for key in dict.fromkeys(ids)
+                if not database.execute("DELETE FROM example WHERE id = ?", (key,)).rowcount
+            ]
+            refuse(unknown, f"In the bank {self.name}")
+
+    def delete(self) -> None:
+        with self._transaction(write=True) as database:
+            database.execute("DELETE FROM example")
+        self._path.unlink()
+
+    @contextmanager
+    def _transaction(self, *, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
+        if create:
+            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        elif not self._path.exists():
+            raise InputError(f"There is no bank {self.name!r}; `dkfnd examples list` shows those there are.")
+        try:
+            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as database, database:
+                database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+                if version > FORMAT_VERSION:
+                    raise InputError(f"The bank {self.name} was written by a newer dkfnd; upgrade to open it.")
+                for statement in () if version else _SCHEMA:
+                    database.execute(statement)
+                yield database
+                if write:
+                    database.execute("UPDATE revision SET mark = ?", (uuid4().hex,))
+        except sqlite3.Error as error:
+            raise DkfndError(f"Cannot use the bank in {self._path}: {first_line(error)}.") from None
+
+
+def _placed(database: sqlite3.Connection) -> list[Placed]:
+    return [
+        (f"stored example {key}", Example(item=NewsItem.model_validate_json(item), label=label))
+        for key, label, item in database.execute("SELECT id, label, item FROM example ORDER BY rowid")
+    ]
