@@ -1,5 +1,6 @@
 """The `dkfnd` command. Commands import their work when they run, so that --help is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -137,6 +138,8 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     logger = logging.getLogger("dkfnd")
     logger.setLevel(logging.INFO)
     logger.handlers, logger.propagate = [_Progress()], False

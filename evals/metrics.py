@@ -66,7 +66,7 @@ class Outcomes:
     def intervals(self) -> dict[str, tuple[float, float]]:
         """95% intervals over test items: Wilson's for accuracy, and a bootstrap for F1."""
         count = len(self.fake)
-        weights = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES).T
+        weights = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES).T.astype(float)
         low, high = np.percentile(self._f1("fake", weights), [2.5, 97.5])
         return {"accuracy": wilson(float(self.right.mean()), count), "f1_fake": (float(low), float(high))}
 

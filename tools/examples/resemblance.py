@@ -19,9 +19,9 @@ LEAST_CHANCE = 0.6
 
 
 class _Fit(NamedTuple):
-    index: NeighbourIndex
+    neighbours: NeighbourIndex
     probe: Probe
-    count: int
+    size: int
 
 
 class Resemblance:
@@ -42,7 +42,7 @@ class Resemblance:
 
     def find(self, item: NewsItem, concepts: Sequence[str]) -> list[Neighbour]:
         """Nearest in topic, which is what a reader can see for themselves."""
-        return self._fitted().index.nearest(self._reader.of_item(item).topic[0], self._neighbours)
+        return self._fitted().neighbours.nearest(self._reader.of_item(item).topic[0], self._neighbours)
 
     def judge(self, concepts: Sequence[str], found: Sequence[Neighbour]) -> list[Neighbour]:
         """Of each class, those that mention the most of the item's concepts; then the nearest."""

@@ -35,7 +35,7 @@ class Scores:
 
 def class_weights(fake: Flags) -> Floats:
     """Each class weighs the same, however many examples it has. The weights sum to one."""
-    return np.where(fake, 0.5 / fake.sum(), 0.5 / (~fake).sum())
+    return np.asarray(0.5 / np.where(fake, fake.sum(), (~fake).sum()))
 
 
 class Scorer:

@@ -32,7 +32,7 @@ class CachedModel:
             return self._llm.answer(questions)
         keys = [("answer", self.identity, question.prompt.fingerprint, question.schema) for question in questions]
         stored = [self._cache.get(*key) for key in keys]
-        unknown = [self._keeping(*pair) for *pair, reply in zip(questions, keys, stored, strict=True) if reply is None]
+        unknown = [self._keeping(questions[row], keys[row]) for row, reply in enumerate(stored) if reply is None]
         fresh = iter(self._llm.answer(unknown))
         return [
             next(fresh) if reply is None else question.read(json.loads(reply))

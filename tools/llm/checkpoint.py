@@ -3,10 +3,10 @@
 import re
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
 from llguidance.hf import from_tokenizer
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, TokenizersBackend
 
 from dkfnd.errors import ModelUnavailableError
 from dkfnd.tools.devices import best_device, half_precision
@@ -18,7 +18,7 @@ from dkfnd.tools.packing import pack_projections
 
 class ChatCheckpoint:
     def __init__(self, name: str, folder: str, device: str | None) -> None:
-        self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self.tokenizer = cast(TokenizersBackend, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
         if not self.tokenizer.chat_template:
             raise ModelUnavailableError(f"{name} is not a chat model; give --llm an instruction-tuned one.")
         # A tokenizer may be saved with these on, and would then drop text without a word.

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from dkfnd.errors import InputError
 from dkfnd.item import Example, Label, NewsItem
@@ -85,6 +86,6 @@ def _label_of(row: Row) -> Label:
     given = row.fields.get("label")
     if given is None:
         raise InputError(f"{row.place}: no label; give it a 'label' of fake or real")
-    if (label := _LABELS.get(str(given).strip().casefold())) is None:
+    if (label := _LABELS.get(normalize("NFKC", str(given)).strip().rstrip(".!").casefold())) is None:
         raise InputError(f"{row.place}: unknown label {str(given)[:40]!r}; use fake or real")
     return label

@@ -18,7 +18,7 @@ def decode(data: bytes, name: str) -> str:
     # Left to weigh how tidy each reading looks, the library takes UTF-8 with a "₹" in it for Windows-1252.
     readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     match = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
+    if match is None or str(match).count("\0") > len(data) / 50:
         raise InputError(f"{name} is not text that can be read; save it as UTF-8.")
     return str(match)
 

@@ -11,11 +11,7 @@ from dkfnd.errors import InputError
 from dkfnd.tools.readers.rows import SEPARATORS
 from dkfnd.tools.readers.text import numbered_lines, read_text
 
-_HEADERS = (
-    ["head", "relation", "tail"],
-    ["subject", "predicate", "object"],
-    ["subject", "relation", "object"],
-)
+_COLUMNS = ({"head", "subject"}, {"relation", "predicate"}, {"tail", "object"})
 
 
 class TripleRow(NamedTuple):
@@ -26,25 +22,31 @@ class TripleRow(NamedTuple):
 
 
 def read_triples(path: Path) -> Iterator[TripleRow]:
-    """A header is optional. Under one, rows above it and columns after the third are passed over."""
-    text = read_text(path)
+    """A header is optional. Under one, rows above it and other columns are passed over."""
+    text = read_text(path).replace("\xa0", " ")
     opening = list(islice(numbered_lines(text), 20))
     separator = max(
         [*SEPARATORS, " "],
         key=lambda mark: sum(len(_split(line, mark)) >= 3 for _, line in opening) * _trust(mark),
     )
-    header_line, width = 0, 3
+    header_line, width, columns = 0, 3, [0, 1, 2]
     for number, line in opening:
-        if (cells := _split(line.casefold(), separator))[:3] in _HEADERS:
-            header_line, width = number, len(cells)
+        cells = _split(line.casefold(), separator)
+        named = [column for names in _COLUMNS for column, cell in enumerate(cells) if cell in names]
+        if len(named) == 3 and all(names.intersection(cells) for names in _COLUMNS):
+            header_line, width, columns = number, len(cells), named
             break
     for number, line in numbered_lines(text):
         cells = _split(line, separator)
         if number <= header_line or not cells:
             continue
-        if not 3 <= len(cells) <= width or not all(cells[:3]):
-            raise InputError(f"{path}, line {number}: expected a head, a relation and a tail, with tabs between.")
-        yield TripleRow(number, *cells[:3])
+        parts = [cells[column] for column in columns] if max(columns) < len(cells) <= width else [""]
+        if not all(parts):
+            raise InputError(
+                f"{path}, line {number}: expected a head, a relation and a tail; "
+                "titles and further columns need a header that names those three."
+            )
+        yield TripleRow(number, *parts)
 
 
 def _trust(separator: str) -> float:

@@ -97,7 +97,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 
 def test_labels_are_read_in_their_usual_spellings(tmp_path):
-    spellings = ["FAKE", " False", 1, False, "Real", "true", "0", True]
+    spellings = ["FAKE", " False", 1, False, "Real.", "true", "0", True]
     rows = [{"text": f"Story {number}", "label": label} for number, label in enumerate(spellings)]
     examples = read_examples(write_rows(tmp_path / "bank.jsonl", rows))
     assert [example.label for example in examples] == ["fake"] * 4 + ["real"] * 4

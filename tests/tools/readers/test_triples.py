@@ -37,3 +37,8 @@ def test_a_row_that_is_not_a_triple_is_named(tmp_path, row):
 def test_quotation_marks_between_tabs_are_part_of_a_name(tmp_path):
     (path := tmp_path / "t.tsv").write_text('"Weird Al" Yankovic\t"sang"\t"Eat It\n')
     assert list(read_triples(path)) == [(1, '"Weird Al" Yankovic', "sang", '"Eat It')]
+
+
+def test_a_header_gives_the_order_of_columns(tmp_path):
+    (path := tmp_path / "t.tsv").write_text("object\tnote\tpredicate\tsubject\nNorway\t\tis in\tOslo\n")
+    assert list(read_triples(path)) == [(2, "Oslo", "is in", "Norway")]
