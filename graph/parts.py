@@ -49,7 +49,8 @@ DEFAULTS = {
         search=("wikipedia",),
         local_item_tokens=256,
         served_item_tokens=1024,
-        certainty=0.9,
+        # The small default model has given "real" 95% on a claim that its evidence refuted.
+        certainty=0.99,
     ),
 }
 

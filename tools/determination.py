@@ -59,7 +59,7 @@ class LlmDetermination:
         if self.certainty is None or chance >= self.certainty:
             return opinion
         explanation = (
-            f"The LLM gives “{opinion.verdict}” only {chance:.0%}, too little to settle it; "
+            f"The LLM gives “{opinion.verdict}” {chance:.1%}, under the {self.certainty:.0%} that a verdict needs; "
             "try other evidence, or a stronger model with --llm."
         )
         return Opinion(verdict="unverified", p_fake=opinion.p_fake, explanation=explanation)

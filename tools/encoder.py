@@ -39,9 +39,8 @@ class Encoder:
 
     def style(self, text: str) -> Vectors:
         """How an article is written: its tokens pooled at several depths and over several lengths."""
-        import torch
-
         layers = self._layers(text, half=True)
+        import torch
 
         def words(depth: float) -> "Tensor":
             return layers[round(depth * (len(layers) - 1))][1:].float()
@@ -50,10 +49,10 @@ class Encoder:
         return torch.cat([*means, words(_SPREAD_DEPTH).std(dim=0, correction=0)]).cpu().numpy()
 
     def _layers(self, text: str, *, half: bool) -> list["Tensor"]:
-        import torch
-
         key = ("encoder", self.name, self._device, half)
         tokenizer, model = load_once(key, lambda: load_model(self.name, "--encoder", lambda at: self._load(at, half)))
+        import torch
+
         with running(self.name, "--encoder"), torch.inference_mode():
             opening = text[: _TOKENS * CHARACTERS_A_TOKEN_AT_MOST]
             tokens = tokenizer(opening, truncation=True, max_length=_TOKENS, return_tensors="pt").to(model.device)

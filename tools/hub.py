@@ -15,7 +15,8 @@ from dkfnd.errors import DkfndError, ModelUnavailableError, first_line
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# transformers changes process-wide state while it loads, so two branches must not load at once.
+# transformers breaks when two threads import it, and changes process-wide state while it loads a model.
+# So the first import of a heavy library belongs inside `load_once`, and any other comes after that call.
 _loading = threading.RLock()
 _loaded: dict[Hashable, Any] = {}
 
@@ -48,7 +49,7 @@ def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
 @cache
 def model_identity(name: str, option: str) -> str:
     """Changes when the model's files do, so that nothing cached outlives the weights that made it."""
-    with _named_failure(name, option):
+    with _loading, _named_failure(name, option):
         folder = _folder(name).resolve()
         files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.glob("*.*"))]
     return f"{folder} {[file for file in files if file[0].endswith(('.safetensors', '.bin'))]}"

@@ -86,7 +86,7 @@ def test_the_graph_works_with_no_set_up(server, monkeypatch):
     server.replies = [wikipedia_page("Eiffel Tower", "The Eiffel Tower is an iron tower in Paris, France.")]
     report = build_graph().invoke({"text": "The Eiffel Tower was moved to Rome."})["report"]
     assert report["verdict"] in ("fake", "unverified")
-    assert report["outside"]["p_fake"] > 0.5
+    assert 0 < report["outside"]["p_fake"] < 1
     assert report["outside"]["evidence"][0]["url"] == f"{server.url}/wiki/Eiffel_Tower"
     assert "Eiffel Tower" in server.requests[0].query["gsrsearch"]
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from dkfnd.item import NewsItem
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.embeddings import SentenceVectors
 from dkfnd.tools.encoder import Encoder, Vectors
+from dkfnd.tools.hub import load_once
 
 logger = logging.getLogger(__name__)
 
@@ -64,23 +66,28 @@ class FeatureReader:
         return Features.stack(rows)
 
     def _read(self, text: str, keep: bool) -> Features:
-        from sklearn.feature_extraction.text import HashingVectorizer
-
         def style() -> bytes:
             # Halved whether it is stored or not, so that the cache never changes a result.
             return self._encoder.style(text).astype(np.float16).tobytes()
 
         stored = self._cache.fetch(style, "style", self._encoder.identity, text) if keep else style()
         opening = text[:_TOPIC_CHARACTERS]
-        counting = {"n_features": _BUCKETS, "alternate_sign": False, "norm": None, "dtype": np.float32}
-        phrases = HashingVectorizer(token_pattern=r"\w+|[^\w\s]|\n", ngram_range=(1, 2), lowercase=False, **counting)
-        terms = HashingVectorizer(stop_words="english", binary=True, **counting)
+        phrases, terms = load_once("word counters", _word_counters)
         return Features(
             np.frombuffer(stored, dtype=np.float16).astype(np.float32)[None],
             (self._sentences.encode_once if keep else self._sentences.encode)([opening]),
             sparse.csr_array(phrases.transform([text])),
             sparse.csr_array(terms.transform([opening])),
         )
+
+
+def _word_counters() -> tuple[Any, Any]:
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    counting = {"n_features": _BUCKETS, "alternate_sign": False, "norm": None, "dtype": np.float32}
+    phrases = HashingVectorizer(token_pattern=r"\w+|[^\w\s]|\n", ngram_range=(1, 2), lowercase=False, **counting)
+    terms = HashingVectorizer(stop_words="english", binary=True, **counting)
+    return phrases, terms
 
 
 def _whole_text(item: NewsItem) -> str:

@@ -100,10 +100,13 @@ def _folds(examples: Features, fake: Flags) -> NDArray[np.int64]:
 def _calibrate(margin: Floats, fake: Flags) -> tuple[float, float]:
     """Platt scaling for equal classes. A few examples move it only a little from what is usual."""
     weights, sign = class_weights(fake) * 2 * min(fake.sum(), (~fake).sum()), np.where(fake, 1, -1)
+    # Unseen items of a smaller class get narrower margins, which moves the midpoint between the classes off zero.
+    imbalance = min(1.0, abs(np.log(fake.sum() / (~fake).sum())))
+    midpoint = imbalance * (class_weights(fake) @ margin)
 
     def cost(line: Floats) -> float:
         surprise = ((line[0] - _USUAL_SLOPE) / _SLOPE_SPREAD) ** 2 + (line[1] / _INTERCEPT_SPREAD) ** 2
-        return float(surprise / 2 - weights @ log_expit(sign * (line[0] * margin + line[1])))
+        return float(surprise / 2 - weights @ log_expit(sign * (line[0] * (margin - midpoint) + line[1])))
 
     slope, intercept = minimize(cost, np.array([_USUAL_SLOPE, 0.0]), bounds=[(0, None), (None, None)]).x
-    return float(slope), float(intercept)
+    return float(slope), float(intercept - slope * midpoint)

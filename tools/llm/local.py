@@ -41,10 +41,10 @@ class LocalModel:
         ]
 
     def decide(self, prompt: Prompt) -> Opinion:
+        checkpoint, text = self._checkpoint(), self._render(prompt)
         from dkfnd.tools.llm.decoding import shared_length
         from dkfnd.tools.llm.guides import VerdictGuide
 
-        checkpoint, text = self._checkpoint(), self._render(prompt)
         # Tokenized with the prompt, because the tokens of a word depend on what stands before it.
         whole = {
             label: checkpoint.conversation(text, f"{words} Reason:")
@@ -58,9 +58,9 @@ class LocalModel:
         return guide.opinion()
 
     def _answer_batch(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
+        checkpoint = self._checkpoint()
         from dkfnd.tools.llm.guides import JsonGuide
 
-        checkpoint = self._checkpoint()
         try:
             prompts = [checkpoint.conversation(self._render(question.prompt)) for question in questions]
         except ReplyError as error:

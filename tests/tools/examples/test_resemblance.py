@@ -36,7 +36,7 @@ def test_a_verdict_from_examples_says_that_it_rests_on_resemblance():
     assert (report.verdict, report.basis, report.run.llm_calls) == ("fake", "examples", 0)
     assert "resemblance only" in report.explanation
     assert [example.label for example in report.inside.examples] == ["real", "real", "fake", "fake"]
-    assert "Water rates" in report.inside.examples[0].excerpt
+    assert any("Lake Orrin" in example.excerpt for example in report.inside.examples)
 
 
 def test_the_labels_overrule_the_background():
