@@ -37,4 +37,7 @@ def run_demo(options: Mapping[str, Any], *, as_json: bool) -> None:
                 f"{number}/{len(rows)} {item.title}. {item.text} (Written to be {row.fields['label']}.)",
                 "bold",
             )
-            check_and_show(detector, item, as_json=as_json)
+            report = check_and_show(detector, item, as_json=as_json)
+            if report.verdict in ("fake", "real") and report.verdict != row.fields["label"]:
+                lesson = " Examples know style, and cannot check a fact." if report.basis == "examples" else ""
+                say(f"That verdict is wrong: the item was written to be {row.fields['label']}.{lesson}", "yellow")
