@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand
 
 from dkfnd.app import example_commands, kg_commands
-from dkfnd.app.options import AsJson, Overwrite, detector_options
+from dkfnd.app.options import AsJson, Format, Overwrite, detector_options
 from dkfnd.errors import DkfndError, first_line
 
 app = typer.Typer(
@@ -39,19 +39,21 @@ def demo(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
 @app.command()
 @detector_options()
 def check(
-    item: Annotated[str, typer.Argument(help="The text, a .txt or .json file, or - for standard input.")],
+    item: Annotated[str, typer.Argument(help="The text, a link, a file, or - for standard input.")],
     as_json: AsJson = False,
+    form: Format = "text",
     *,
     options: dict[str, Any],
 ) -> None:
     """Check one item."""
     from dkfnd.app.check import check_and_show, read_item
+    from dkfnd.settings import Settings
 
-    news = read_item(item)
+    news = read_item(item, Settings.of(**options).columns)
 
     from dkfnd.graph.detector import Detector
 
-    report = check_and_show(Detector(**options), news, as_json=as_json)
+    report = check_and_show(Detector(**options), news, "json" if as_json else form)
     if report.verdict == "error":
         raise DkfndError(report.explanation)
 
@@ -59,16 +61,58 @@ def check(
 @app.command()
 @detector_options()
 def batch(
-    file: Annotated[Path, typer.Argument(help="Items, one a row (.jsonl, .json, .csv, .tsv).")],
-    out: Annotated[Path, typer.Option(help="A .jsonl file for the reports, in input order.")],
+    file: Annotated[Path, typer.Argument(help="A table, JSON, a list of links, a page, a folder, or -.")],
+    out: Annotated[list[Path], typer.Option(help="A .jsonl, .csv, .xlsx or .html file to write. May repeat.")],
+    top: Annotated[
+        int | None, typer.Option(min=1, help="Rank all by the examples, and seek evidence for the likeliest N fakes.")
+    ] = None,
+    ray: Annotated[str | None, typer.Option(help="Run on Ray: local, auto, or a cluster's address.")] = None,
+    workers: Annotated[int, typer.Option(min=1, help="With --ray, how many workers share the cluster.")] = 2,
     overwrite: Overwrite = False,
     *,
     options: dict[str, Any],
 ) -> None:
-    """Check every item in a file."""
-    from dkfnd.app.batch import run_batch
+    """Check every item in a file. Run it again to resume."""
+    from dkfnd.app.batch.run import Job, run_batch
 
-    run_batch(file, out, options, overwrite=overwrite)
+    run_batch(Job(file, out, top, overwrite, ray, workers), options)
+
+
+@app.command()
+def show(
+    reports: Annotated[Path, typer.Argument(help="The .jsonl that a batch wrote.")],
+    item_id: Annotated[str, typer.Argument(metavar="ID", help="The item's id.")],
+    form: Format = "text",
+) -> None:
+    """Print one report of a batch, or turn it into Markdown or a draft ClaimReview."""
+    from dkfnd.app.check import print_report, stored_report
+
+    print_report(stored_report(reports, item_id), form)
+
+
+@app.command()
+@detector_options()
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    host: Annotated[str, typer.Option(help="Any address but loopback needs DKFND_TOKEN.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, typer.Option(help="A name that clients reach it by. May repeat.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Use the demo's examples, documents and graph.")] = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Serve the chat page and the HTTP API."""
+    from dkfnd.app.server.run import run_server
+
+    run_server(options, host=host, port=port, names=allow_host or [], demo=demo)
+
+
+@app.command()
+@detector_options()
+def doctor(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
+    """Say which models, sources, keys and stored data are ready, and how to fix those that are not."""
+    from dkfnd.app.doctor import run_doctor
+
+    run_doctor(options, as_json=as_json)
 
 
 class _WithLists(TyperCommand):
@@ -128,7 +172,8 @@ class _Progress(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         from dkfnd.app.terminal import say
 
-        say(record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")
+        for line in self.format(record).splitlines() if record.exc_info else [record.getMessage()]:
+            say(line, "yellow" if record.levelno >= logging.WARNING else "dim")
 
 
 def main() -> None:

@@ -3,21 +3,18 @@
 import json
 import logging
 import sys
-import time
 from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from rich.progress import MofNCompleteColumn, Progress
-
-from dkfnd.app.terminal import say, stderr
+from dkfnd.app.progress import progress
+from dkfnd.app.terminal import say
 from dkfnd.evals.experiment import Experiment, Plan
 from dkfnd.evals.tables import markdown
 from dkfnd.tools.folders import FolderFormat
 
 FORMAT = FolderFormat("result", 1, "dkfnd eval", ("results.json", "results.md", "score_by_k.png", "reliability.png"))
-_SECONDS_BETWEEN_LINES = 30
 
 
 def run_eval(plan: Plan, options: Mapping[str, Any], *, out: Path | None, overwrite: bool, as_json: bool) -> None:
@@ -42,17 +39,5 @@ def run_eval(plan: Plan, options: Mapping[str, Any], *, out: Path | None, overwr
 def _run(experiment: Experiment) -> dict[str, Any]:
     # Each draw would announce each of its examples again.
     logging.getLogger("dkfnd.tools.examples").setLevel(logging.WARNING)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=stderr, refresh_per_second=2, redirect_stdout=False) as bar:
-        task = bar.add_task("Evaluating", total=experiment.size)
-        last_line = time.monotonic()
-
-        def advance() -> None:
-            nonlocal last_line
-            bar.advance(task)
-            # A bar is not drawn in a log file.
-            if not stderr.is_terminal and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-                last_line = time.monotonic()
-                say(f"{bar.tasks[0].completed:.0f}/{experiment.size} predictions")
-
+    with progress("Evaluating", experiment.size, 30) as advance:
         return experiment.run(advance)

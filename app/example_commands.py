@@ -33,25 +33,34 @@ def _state(bank: "Bank") -> str:
 
 
 @app.command()
+@detector_options("columns")
 def add(
     bank: Name,
     source: Annotated[str, typer.Argument(help="A labelled file. With --label: a text, a file of items, or -.")],
     label: Annotated[str | None, typer.Option(help="fake or real, for items that have no label.")] = None,
+    *,
+    options: dict[str, Any],
 ) -> None:
-    """Add examples to a bank, which is made if it is new. Nothing is added if any row is bad."""
+    """Add examples to a bank, which is made if it is new. Links are fetched. Nothing is added if any row is bad."""
     from dkfnd.app.check import read_given
+    from dkfnd.settings import Settings
     from dkfnd.tools.examples.bank import Bank
+    from dkfnd.tools.links.article import LinkReader
+    from dkfnd.tools.links.fetch import Fetcher
     from dkfnd.tools.readers.items import labelled, read_labelled
-    from dkfnd.tools.readers.rows import Row
+    from dkfnd.tools.readers.row import Row
 
-    stored, name = Bank(_home(), bank), source[:60]
+    settings = Settings.of(**options)
+    stored, name, read_link = Bank(settings.home, bank), source[:60], LinkReader(Fetcher(settings))
     if label is None:
-        if not Path(source[:200]).suffix and " " in source:
+        if "://" in source or (not Path(source[:200]).suffix and " " in source and not Path(source[:200]).is_dir()):
             raise InputError("A text needs its label; pass --label fake or --label real.")
-        given = read_labelled(Path(source))
+        given = read_labelled(Path(source), settings.columns, read_link)
     else:
-        rows = (Row(row.place, {"label": label, **row.fields}, row.problem) for row in read_given(source))
-        given = labelled(rows, name)
+        found = read_given(source, settings.columns)
+        given = labelled(
+            (Row(row.place, {"label": label, **row.fields}, row.problem) for row in found), name, read_link
+        )
     new = stored.add(given, name)
     repeats = f" ({len(given) - new} were repeats)" if new < len(given) else ""
     typer.echo(f"Added {new}{repeats}. {_state(stored)}.")
@@ -100,7 +109,7 @@ def remove(
 
 
 @app.command()
-@detector_options("encoder")
+@detector_options("encoder", "columns")
 def score(
     bank: Annotated[str, typer.Argument(help="A bank, or a labelled file.")],
     as_json: AsJson = False,

@@ -4,11 +4,14 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier result at --out.")]
+Format = Annotated[
+    Literal["text", "json", "markdown", "claimreview"], typer.Option("--format", help="How to print the report.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -19,14 +22,22 @@ def _option(kind: Any, text: str, *flags: str, metavar: str | None = None) -> An
 
 _DETECTOR_OPTIONS = {
     "preset": _option(str, "default, or paper for the paper's models and settings.", metavar="NAME"),
-    "examples": _option(Path, "A labelled file (.csv, .tsv, .jsonl, .json) or a stored bank.", metavar="FILE|BANK"),
-    "search": _option(list[str], "wikipedia, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"),
+    "examples": _option(Path, "A labelled file or folder, or a stored bank.", metavar="FILE|BANK"),
+    "search": _option(
+        list[str], "wikipedia, web, searxng, factcheck, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"
+    ),
+    "before": _option(str, "Leave out search results of this day or later.", metavar="YYYY-MM-DD"),
+    "block": _option(list[str], "Leave out search results from this site. May repeat.", metavar="DOMAIN"),
+    "columns": _option(
+        list[str], "Your name for a column, as in text=Post. May repeat.", "--column", metavar="FIELD=NAME"
+    ),
     "kg": _option(Path, "A folder written by `dkfnd kg`.", metavar="DIR"),
     "llm": _option(str, "hf:MODEL, or openai:MODEL with --llm-url.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),
     "encoder": _option(str, "The model or folder that encodes examples.", metavar="MODEL"),
     "fake_rate": _option(float, "The share of fakes that you expect; 0.5 unless set.", metavar="SHARE"),
     "seed": _option(int, "Seeds the LLM's sampling, and the draws of `eval`."),
+    "concurrency": _option(int, "Items checked at once; 4, or 16 with a served LLM.", metavar="N"),
     "force": _option(bool, "Give a best guess where a side would abstain.", "--force"),
 }
 

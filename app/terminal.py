@@ -7,18 +7,15 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
+from dkfnd.tools.wording import BASES, FINDINGS
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 _COLOURS = {"fake": "red", "real": "green", "unverified": "yellow", "error": "magenta"}
-_BASES = {
-    "examples": "rests on your examples",
-    "evidence": "rests on the evidence",
-    "both": "rests on your examples and the evidence",
-    "none": "no verdict",
-}
+_FINDING_COLOURS = {"refuted": "red", "supported": "green", "not_enough": "yellow"}
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -30,15 +27,53 @@ def say(message: str, style: str = "dim") -> None:
     stderr.print(plain(message, style), soft_wrap=True)
 
 
+class LiveEvents:
+    """Prints each event of a check as it comes. Models say for themselves that they are loading."""
+
+    def __init__(self) -> None:
+        self.shows_tokens = stderr.is_terminal
+        self._writing: str | None = None
+
+    def __call__(self, event: Event) -> None:
+        if event.type == "token" and self.shows_tokens:
+            if self._writing != event.node:
+                self._end_line()
+                stderr.print(plain(f"  {event.node}: ", "dim"), end="")
+                self._writing = event.node
+            stderr.print(plain(event.text or "", "italic"), end="", soft_wrap=True)
+        elif lines := _told(event):
+            self._end_line()
+            for line in lines:
+                say(f"  {event.node}: {line}")
+        elif event.type == "report":
+            self._end_line()
+
+    def _end_line(self) -> None:
+        if self._writing:
+            stderr.print()
+        self._writing = None
+
+
+def _told(event: Event) -> list[str]:
+    if opinion := event.inside or event.outside or event.arbiter:
+        return [opinion.verdict + ("" if opinion.p_fake is None else f" (p_fake {opinion.p_fake:.2f})")]
+    if event.concepts:
+        return [", ".join(event.concepts), *(f"claim “{claim.statement[:200]}”" for claim in event.claims or ())]
+    if event.examples:
+        return [f"kept {len(event.examples)} examples"]
+    sources = dict.fromkeys(passage.title[:40] or passage.source for passage in event.evidence or ())
+    return [f"kept {len(event.evidence or ())} passages, from {'; '.join(sources)}"] if sources else []
+
+
 def show_report(report: Report) -> None:
     table = Table.grid(padding=(1, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    table.add_row("Verdict", Group(_headline(report).append(f", {_BASES[report.basis]}"), plain(report.explanation)))
+    table.add_row("Verdict", Group(_headline(report).append(f", {BASES[report.basis]}"), plain(report.explanation)))
     table.add_row("Concepts", plain(", ".join(report.concepts)))
     examples = [plain(f"• {example.label}: {example.excerpt}", "dim") for example in report.inside.examples]
     table.add_row("Examples", Group(*_side(report.inside, report), *examples))
-    table.add_row("Evidence", Group(*_side(report.outside, report), *map(_passage, report.outside.evidence)))
+    table.add_row("Evidence", Group(*_side(report.outside, report), *_evidence(report)))
     if report.notes:
         table.add_row("Notes", Group(*(plain(f"• {note}", "dim") for note in report.notes)))
     run = report.run
@@ -56,8 +91,30 @@ def _side(side: Opinion, report: Report) -> list[Text]:
     return [_headline(side)] if repeated else [_headline(side), plain(side.explanation)]
 
 
+def _evidence(report: Report) -> list[Text]:
+    lines = []
+    for number, claim in enumerate(report.outside.claims):
+        lines.append(
+            Text().append(f"{FINDINGS[claim.stance]}: ", _FINDING_COLOURS[claim.stance]) + plain(claim.statement)
+        )
+        nearest = [passage for passage in report.outside.evidence if passage.claim == number][:1]
+        lines += [_passage(passage) for passage in claim.evidence or nearest if passage.quote not in report.explanation]
+    return lines or list(map(_passage, report.outside.evidence))
+
+
 def _passage(passage: JudgedEvidence) -> Text:
     quote = passage.quote if len(passage.quote) <= 320 else passage.quote[:320].rsplit(" ", 1)[0] + " …"
     score = None if passage.score is None else f"graph score {passage.score:.1f}"
-    origin = ", ".join(filter(None, [passage.title, passage.url or passage.source, passage.date, score]))
+    origin = ", ".join(
+        filter(
+            None,
+            [
+                passage.rating and f"rated {passage.rating}",
+                passage.title,
+                passage.url or passage.source,
+                passage.date,
+                score,
+            ],
+        )
+    )
     return plain(f"• “{quote}” ({origin})", "dim")

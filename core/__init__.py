@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dkfnd.errors import DkfndError, InputError, ModelUnavailableError
+    from dkfnd.event import Event
     from dkfnd.graph.detector import Detector
     from dkfnd.graph.wiring import build_graph
     from dkfnd.item import Evidence, NewsItem
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Detector",
     "DkfndError",
+    "Event",
     "Evidence",
     "InputError",
     "ModelUnavailableError",
@@ -27,6 +29,7 @@ __all__ = [
 _MODULES = {
     "Detector": "graph.detector",
     "DkfndError": "errors",
+    "Event": "event",
     "Evidence": "item",
     "InputError": "errors",
     "ModelUnavailableError": "errors",

@@ -1,6 +1,7 @@
 """Failures that the product names. Each message is one line, and gives the cure where there is one."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
@@ -26,8 +27,20 @@ class DownloadError(DkfndError):
     """A file could not be downloaded whole."""
 
 
+class StoppedError(DkfndError):
+    """Whoever asked for the check no longer wants it."""
+
+
 class StepError(DkfndError):
     """One step failed for one item. The report names the failure, and other items go on."""
+
+
+class PageError(StepError):
+    """A link or a saved page gave no article, so nothing was judged."""
+
+    def __init__(self, cause: str, *, may_pass: bool = False) -> None:
+        super().__init__(f"The page is unreadable: {cause}. Give the article's text instead.")
+        self.may_pass = may_pass
 
 
 class ReplyError(StepError):
@@ -45,10 +58,14 @@ def first_line(error: BaseException) -> str:
 
 
 def describe_invalid(error: "ValidationError") -> str:
+    return describe_problems(error.errors())
+
+
+def describe_problems(found: Sequence[Mapping[str, Any]]) -> str:
     """Names the fields at fault and never their values, which may be keys."""
     problems = []
-    for problem in error.errors()[:3]:
-        field = ".".join(str(part) for part in problem["loc"])
+    for problem in found[:3]:
+        field = ".".join(str(part) for part in problem["loc"] if part != "body")
         message = problem["msg"].removeprefix("Value error, ")
         problems.append(f"{field}: {message}" if field else message)
     return "; ".join(problems)

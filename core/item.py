@@ -55,6 +55,8 @@ class Evidence(BaseModel):
     title: Text = ""
     date: Text = ""
     source: str = "supplied"
+    # Set where `text` is a claim that a fact-checker has rated, and so not that source's own word.
+    rating: Text = Field("", exclude_if=lambda rating: not rating)
 
     @model_validator(mode="before")
     @classmethod
@@ -75,13 +77,28 @@ class NewsItem(BaseModel):
     tweets: Annotated[tuple[Text, ...], Field(max_length=MAX_TWEETS), BeforeValidator(_as_list)] = ()
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=MAX_EVIDENCE), BeforeValidator(_as_list)] = ()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_link(cls, given: object) -> object:
+        """A text that is only a link is that link."""
+        if isinstance(given, Mapping) and not given.get("title") and not given.get("url"):
+            text = given.get("text")
+            if isinstance(text, str) and _LINK.fullmatch(text.strip()):
+                return {**given, "text": "", "url": text}
+        return given
+
     @model_validator(mode="after")
     def _has_words(self) -> Self:
-        if has_words(self.title) or has_words(self.text):
+        if not self.is_link or self.url:
             return self
-        if self.url or _LINK.search(self.article):
-            raise ValueError("a link alone cannot be checked; give the article's text")
-        raise ValueError("the item is empty; give it a text or a title")
+        if _LINK.search(self.article):
+            raise ValueError("the text holds only links; give one link as an item, or the article's text")
+        raise ValueError("the item is empty; give it a text or a title, or a link")
+
+    @property
+    def is_link(self) -> bool:
+        """Whether its article has yet to be fetched."""
+        return not (has_words(self.title) or has_words(self.text))
 
     @classmethod
     def of(cls, item: "ItemLike") -> "NewsItem":

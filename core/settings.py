@@ -1,5 +1,6 @@
 """Every setting, in one object. Arguments win, then `DKFND_*` variables, then the defaults."""
 
+import datetime
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -23,6 +24,7 @@ class Settings(BaseSettings):
     preset: Literal["default", "paper"] = "default"
     examples: Path | None = None
     search: Annotated[tuple[str, ...] | None, NoDecode] = None
+    columns: Annotated[dict[str, str], NoDecode] = {}
     kg: Path | None = None
     force: bool = False
     fake_rate: float = Field(0.5, gt=0, lt=1)
@@ -35,8 +37,12 @@ class Settings(BaseSettings):
     llm_timeout: float = Field(120, gt=0)
     encoder: str | None = None
     embeddings: str | None = None
+    entailment: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    claims: int = Field(4, ge=1, le=12)
     spacy_model: str | None = None
     device: str | None = None
+    int8: bool = True
     background_without: Annotated[tuple[str, ...], NoDecode] = ()
 
     # Section 5.1.2: N, k, m, L, n and the sampling values.
@@ -56,8 +62,21 @@ class Settings(BaseSettings):
     contact: str | None = Field(None, pattern=r"^[ -~]+$")
     serpapi_url: HttpUrl = HttpUrl("https://serpapi.com/search")
     serpapi_key: SecretStr | None = None
+    searxng_url: HttpUrl | None = None
+    factcheck_url: HttpUrl = HttpUrl("https://factchecktools.googleapis.com/v1alpha1/claims:search")
+    factcheck_key: SecretStr | None = None
+    before: datetime.date | None = None
+    block: Annotated[tuple[str, ...], NoDecode] = ()
+    search_cache_hours: float = Field(12, ge=0, le=100_000)
+    search_per_minute: int | None = Field(None, ge=1)
     search_timeout: float = Field(20, gt=0)
     search_patience: float = Field(45, ge=0)
+
+    private_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    link_timeout: float = Field(20, gt=0)
+    link_seconds_apart: float = Field(1, ge=0)
+    concurrency: int | None = Field(None, ge=1, le=256)
+    token: SecretStr | None = None
 
     wikidata5m_model_url: HttpUrl = HttpUrl(
         "https://web.informatik.uni-mannheim.de/pi1/libkge-models/wikidata5m-complex.pt"
@@ -70,7 +89,7 @@ class Settings(BaseSettings):
     )
     wikidata5m_aliases_sha256: str = "0330f580c9f7a57cbad949ac380835fdd2a2e14d96cc0f13fc435401d6b463a8"
 
-    @field_validator("search", "background_without", mode="before")
+    @field_validator("search", "background_without", "block", "private_hosts", mode="before")
     @classmethod
     def _listed(cls, value: object) -> object:
         if isinstance(value, str):
@@ -81,7 +100,17 @@ class Settings(BaseSettings):
             return tuple(os.fspath(name) if isinstance(name, os.PathLike) else name for name in value)
         return value
 
-    @field_validator("encoder", "embeddings", "spacy_model", mode="before")
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _paired(cls, value: object) -> object:
+        pairs = value.split(",") if isinstance(value, str) else value
+        if not isinstance(pairs, list | tuple):
+            return value
+        if not all("=" in str(pair) for pair in pairs):
+            raise ValueError("write FIELD=NAME, as in text=Post")
+        return {field.strip(): name.strip() for field, _, name in (str(pair).partition("=") for pair in pairs)}
+
+    @field_validator("encoder", "embeddings", "entailment", "reranker", "spacy_model", mode="before")
     @classmethod
     def _folder_as_name(cls, value: object) -> object:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
@@ -91,7 +120,7 @@ class Settings(BaseSettings):
     def _expand(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
-    @field_validator("llm_key", "serpapi_key")
+    @field_validator("llm_key", "serpapi_key", "factcheck_key", "token")
     @classmethod
     def _trim_key(cls, key: SecretStr | None) -> SecretStr | None:
         # HTTP clients quote a malformed header in their errors, so a stray line break would leak the key.

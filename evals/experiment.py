@@ -102,11 +102,11 @@ class Experiment:
 
 
 def _split(plan: Plan, options: Options, seed: int) -> tuple[tuple[Example, ...], list[Example]]:
-    test = read_labelled(plan.test)
+    test = read_labelled(plan.test, options.settings.columns)
     if plan.train and options.examples:
         raise InputError("--train and --examples both name the examples; give one.")
     if plan.train:
-        train = read_labelled(plan.train)
+        train = read_labelled(plan.train, options.settings.columns)
     elif options.examples:
         train = [(f"example {example.item.id}", example) for example in options.examples()]
     elif plan.ks:

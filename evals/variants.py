@@ -12,7 +12,7 @@ from dkfnd.graph.presets import build_steps
 from dkfnd.graph.wiring import wire
 from dkfnd.item import Evidence, Example, Neighbour, NewsItem
 from dkfnd.nodes.steps import Steps
-from dkfnd.report import JudgedEvidence
+from dkfnd.report import Claim, JudgedEvidence
 from dkfnd.tools.evidence_judge import quoted
 from dkfnd.tools.examples.neighbours import CLASSES
 
@@ -102,12 +102,14 @@ def outside_only(trial: Trial) -> Predictor:
 def _ablation(*, inside: bool, outside: bool) -> Callable[[Trial], Predictor]:
     def build(trial: Trial) -> Predictor:
         settings = trial.parts.settings
-        steps = replace(trial.steps(), arbitrate=replace(trial.parts.determination, simplified=True).from_opinions)
+        steps = trial.steps()
+        if settings.preset == "paper":
+            steps = replace(steps, arbitrate=replace(trial.parts.determination, simplified=True).from_opinions)
 
         def any_examples(item: NewsItem, concepts: Sequence[str]) -> list[Neighbour]:
             return trial.random_examples(item, settings.kept_examples)
 
-        def any_documents(found: Sequence[Evidence]) -> list[JudgedEvidence]:
+        def any_documents(claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
             return trial.pick(quoted(found), settings.kept_documents, found[0].text)
 
         if inside and steps.inside:

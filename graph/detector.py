@@ -1,14 +1,27 @@
 """The graph behind a plain Python interface."""
 
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import AsyncGenerator, Generator, Iterable
+from contextlib import aclosing, closing
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
+from langchain_core.runnables import RunnableConfig
+
 from dkfnd.errors import InputError
-from dkfnd.graph.presets import steps_for
-from dkfnd.graph.wiring import wire
+from dkfnd.event import Event
+from dkfnd.graph.events import STREAM, events_in
+from dkfnd.graph.options import Options
+from dkfnd.graph.parallel import in_parallel
+from dkfnd.graph.parts import Parts
+from dkfnd.graph.presets import build_steps
+from dkfnd.graph.wiring import STOP, WATCHED, Graph, varying, wire
 from dkfnd.item import ItemLike, NewsItem
 from dkfnd.nodes.state import Data
-from dkfnd.report import Event, Report, Run
+from dkfnd.report import Report, Run
+
+Stop = threading.Event | None
 
 
 class Detector:
@@ -16,52 +29,101 @@ class Detector:
 
     - `llm`: a LangChain chat model
     - `embeddings`: a LangChain embeddings object
-    - `search`: a `SearchSource`, alone or in a list with names
+    - `search`: a `SearchSource` or a LangChain retriever, alone or in a list with names
     - `examples`: a list of mappings with a `text` or `title`, and a `label`
 
     Bad options raise `InputError` here. Models load on first use, and may raise `ModelUnavailableError`.
+    Once a check's `stop` is set, it raises `StoppedError` at its next model call or request.
     """
 
     def __init__(self, **options: Any) -> None:
-        self._steps = steps_for(**options)
-        self.graph = wire(self._steps)
+        self.options = Options.of(**options)
+        self.parts = Parts(self.options)
+        self.steps = build_steps(self.parts, self.options.examples)
+        self.graph = wire(varying(self.steps, options))
 
-    def check(self, item: ItemLike) -> Report:
-        return Report.model_validate(self.graph.invoke(_input(item))["report"])
+    def check(self, item: ItemLike, *, stop: Stop = None) -> Report:
+        return Report.model_validate(self.graph.invoke(_input(item), _control(stop))["report"])
 
     async def acheck(self, item: ItemLike) -> Report:
-        return Report.model_validate((await self.graph.ainvoke(_input(item)))["report"])
+        stop = threading.Event()
+        try:
+            return Report.model_validate((await self.graph.ainvoke(_input(item), _control(stop)))["report"])
+        finally:
+            stop.set()
+
+    def check_by_examples(self, item: ItemLike, *, stop: Stop = None) -> Report:
+        """The inside alone: nothing is searched for, and supplied evidence is not read."""
+        return Report.model_validate(self._inside.invoke({**_input(item), "evidence": []}, _control(stop))["report"])
+
+    @cached_property
+    def _inside(self) -> Graph:
+        return wire(replace(self.steps, outside=replace(self.steps.outside, sources=())))
 
     def check_many(self, items: Iterable[ItemLike]) -> list[Report]:
-        """A report for each item, in order. An unusable item gets an `error` report, and the rest go on."""
+        """A report for each item, in order. An unusable item gets an `error` report, and the rest go on.
+
+        Several are checked at once, and identical items only once.
+        """
         if isinstance(items, str):
             raise InputError("check_many takes a list of items; for one text, call check.")
-        reports = []
+        read: list[NewsItem | Report] = []
         for number, item in enumerate(items, start=1):
             try:
-                news = NewsItem.of(item)
+                read.append(NewsItem.of(item).identified())
             except InputError as error:
-                reports.append(self.unreadable(item, f"item {number}: {error}"))
-            else:
-                reports.append(self.check(news))
-        return reports
+                read.append(self.unreadable(item, f"item {number}: {error}"))
+        distinct = {news.fingerprint: news for news in read if isinstance(news, NewsItem)}
+        reports = dict(
+            in_parallel(lambda key, stop: (key, self.check(distinct[key], stop=stop)), distinct, self.parts.concurrency)
+        )
+        return [r if isinstance(r, Report) else reports[r.fingerprint].model_copy(update={"id": r.id}) for r in read]
 
-    def stream(self, item: ItemLike) -> Iterator[Event]:
-        """An event as each node finishes. The last one holds the report."""
-        parts: Iterator[Any] = self.graph.stream(_input(item), stream_mode="updates", subgraphs=True, version="v2")
-        for part in parts:
-            for node, update in part["data"].items():
-                if node == "report":
-                    yield Event(type="report", node=node, report=update["report"])
-                elif node in update["trace"]:
-                    yield Event(type="step", node=node, step=update["trace"][node])
+    def stream(self, item: ItemLike, *, stop: Stop = None, tokens: bool = True) -> Generator[Event, None, None]:
+        """Events as they happen; the last holds the report. Closing the stream ends the check."""
+        stop = stop or threading.Event()
+        parts: Any = self.graph.stream(_input(item), _control(stop, watched=tokens), **STREAM)
+        with closing(parts):
+            try:
+                for part in parts:
+                    yield from events_in(part)
+            except BaseException:
+                stop.set()
+                raise
+
+    async def astream(self, item: ItemLike, *, tokens: bool = True) -> AsyncGenerator[Event, None]:
+        stop = threading.Event()
+        parts: Any = self.graph.astream(_input(item), _control(stop, watched=tokens), **STREAM)
+        async with aclosing(parts):
+            try:
+                async for part in parts:
+                    for event in events_in(part):
+                        yield event
+            finally:
+                stop.set()
+
+    def load_models(self) -> None:
+        """Loads now what most checks will need, and fits the examples."""
+        sample = NewsItem(text="The bridge opened in 1932.")
+        if self.steps.preset == "paper":
+            self.parts.load_llm()
+        elif self.parts.sources:
+            for scorer in (self.parts.reranker, self.parts.entailment):
+                scorer([(sample.text, sample.text)])
+        concepts = self.parts.mentions.concepts(sample.text, 1)
+        if self.steps.inside:
+            self.steps.inside.find_examples(sample, concepts)
 
     def unreadable(self, item: object, cause: str) -> Report:
         """The `error` report for something that is not a usable item. It keeps the id, if there is one."""
         given = item.get("id") if isinstance(item, dict) else None
         item_id = str(given).encode(errors="replace").decode() if isinstance(given, str | int) else ""
-        return Report.of_unreadable(item_id, cause, Run(preset=self._steps.preset, models={}))
+        return Report.of_unreadable(item_id, cause, Run(preset=self.steps.preset, models={}))
 
 
 def _input(item: ItemLike) -> Data:
     return NewsItem.of(item).model_dump(mode="json")
+
+
+def _control(stop: Stop, *, watched: bool = False) -> RunnableConfig:
+    return {"configurable": {STOP: stop, WATCHED: watched}}

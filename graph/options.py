@@ -7,11 +7,13 @@ from typing import Any, Self
 
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
+from langchain_core.retrievers import BaseRetriever
 
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.current import Examples, fixed, open_examples
 from dkfnd.tools.readers.items import labelled
-from dkfnd.tools.readers.rows import named_row
+from dkfnd.tools.readers.row import named_row
+from dkfnd.tools.search.retriever import RetrieverSource
 from dkfnd.tools.search.source import SearchSource
 
 
@@ -30,6 +32,7 @@ class Options:
 
         search = options.get("search")
         listed = search if isinstance(search, list | tuple) else [search]
+        listed = [RetrieverSource(source) if isinstance(source, BaseRetriever) else source for source in listed]
         sources = tuple(source for source in listed if isinstance(source, SearchSource))
         if sources:
             options["search"] = [name for name in listed if not isinstance(name, SearchSource)]
@@ -43,8 +46,8 @@ class Options:
         settings = Settings.of(**options)
         examples = None
         if rows is not None:
-            numbered = (named_row(f"entry {number}", row) for number, row in enumerate(rows, start=1))
+            numbered = (named_row(f"entry {number}", row, settings.columns) for number, row in enumerate(rows, start=1))
             examples = fixed(labelled(numbered, "examples"), "examples")
         elif settings.examples:
-            examples = open_examples(settings.examples, settings.home)
+            examples = open_examples(settings.examples, settings.home, settings.columns)
         return cls(settings, examples, llm, embeddings, sources)

@@ -1,9 +1,11 @@
 """The models and sources that the settings name, opened once. Opening them loads no model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from dkfnd.graph.options import Options
+from dkfnd.prompts.prompt import Prompt
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.determination import LlmDetermination
 from dkfnd.tools.embeddings import SentenceVectors
@@ -12,11 +14,15 @@ from dkfnd.tools.examples.background import Background
 from dkfnd.tools.examples.features import FeatureReader
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.store import KnowledgeGraph
-from dkfnd.tools.llm.cached import cached
+from dkfnd.tools.links.article import LinkReader
+from dkfnd.tools.links.fetch import Fetcher
+from dkfnd.tools.llm.cached import cached, cached_odds
 from dkfnd.tools.llm.choice import open_llm
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.mentions import Mentions
+from dkfnd.tools.pairs import PairScorer
 from dkfnd.tools.search.choice import open_sources
+from dkfnd.tools.search.screen import Screen
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,6 @@ class Defaults:
     search: tuple[str, ...]
     local_item_tokens: int
     served_item_tokens: int
-    certainty: float | None
 
 
 DEFAULTS = {
@@ -40,7 +45,6 @@ DEFAULTS = {
         search=("serpapi",),
         local_item_tokens=256,
         served_item_tokens=256,
-        certainty=None,
     ),
     "default": Defaults(
         llm="hf:HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -49,14 +53,12 @@ DEFAULTS = {
         search=("wikipedia",),
         local_item_tokens=256,
         served_item_tokens=1024,
-        # The small default model has given "real" 95% on a claim that its evidence refuted.
-        certainty=0.99,
     ),
 }
 
 
 class Parts:
-    """With `replay`, as in an evaluation, every vector, web search and LLM reply is cached."""
+    """With `replay`, as in an evaluation, every score, search and reply is cached, and fact-checks are blocked."""
 
     def __init__(self, options: Options, *, replay: bool = False) -> None:
         self.settings = settings = options.settings
@@ -68,17 +70,28 @@ class Parts:
         self.llm = cached(llm, self.cache) if replay else llm
         usual_tokens = defaults.local_item_tokens if isinstance(llm, LocalModel) else defaults.served_item_tokens
         self.item_tokens = settings.item_tokens or usual_tokens
-        certainty = None if settings.force else defaults.certainty
-        self.determination = LlmDetermination(self.llm, self.item_tokens, certainty)
+        self.determination = LlmDetermination(self.llm, self.item_tokens)
+        self.odds_of_no: Callable[[Prompt], float] | None = None
+        self.load_llm: Callable[[], None] = lambda: None
+        # Local models take turns on the cores, so more items at once would only make each one wait.
+        self.concurrency = settings.concurrency or (4 if isinstance(llm, LocalModel) else 16)
+        if isinstance(llm, LocalModel):
+            self.load_llm = llm.load
+            self.odds_of_no = cached_odds(llm, self.cache) if replay else llm.odds_of_no
+        kept = self.cache if replay else None
+        self.reranker = PairScorer(settings.reranker, "DKFND_RERANKER", settings.device, settings.int8, kept)
+        self.entailment = PairScorer(settings.entailment, "DKFND_ENTAILMENT", settings.device, settings.int8, kept)
 
-        self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device)
+        self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device, integers=settings.int8)
         embeddings = options.embeddings or settings.embeddings or defaults.embeddings
         self.sentences = SentenceVectors(embeddings, settings.device, self.cache)
         self.features = FeatureReader(self.encoder, self.sentences, self.cache, replay=replay)
         self.background = cache(lambda: Background(self.features, settings.background_without))
 
         names = defaults.search if settings.search is None else settings.search
-        self.sources = [*options.sources, *open_sources(names, settings, self.cache if replay else None)]
+        self.sources = [*options.sources, *open_sources(names, settings, self.cache, replay=replay)]
+        self.screen = Screen(settings.block, settings.before, fact_checks=not replay)
+        self.read_link = LinkReader(Fetcher(settings))
         self.graph = KnowledgeGraph(settings.kg) if settings.kg else None
 
     @cached_property
@@ -88,6 +101,8 @@ class Parts:
     def models(self, *, with_examples: bool) -> dict[str, str]:
         """The models that a run may use, by role."""
         models = {"llm": self.llm.name}
+        if self.settings.preset == "default":
+            models |= {"entailment": self.entailment.name, "reranker": self.reranker.name}
         if with_examples:
             models["encoder"] = self.encoder.name
         if self.linker or (with_examples and self.settings.preset == "default"):

@@ -1,19 +1,32 @@
-"""Section 4.1: the item's key concepts."""
+"""Section 4.1: the item's key concepts, and its claims."""
 
 import time
 
+from dkfnd.errors import PageError
 from dkfnd.item import NewsItem
-from dkfnd.nodes.state import Data, Input
+from dkfnd.nodes.state import Data, Input, as_data
 from dkfnd.nodes.steps import Steps
+from dkfnd.tools import journal
 
 
 def detect(state: Input, steps: Steps) -> Data:
     started = time.time()
-    item = NewsItem.of(state).identified()
+    item, unreadable = NewsItem.of(state).identified(), None
+    try:
+        item = steps.read_link(item) if item.is_link else item
+    except PageError as error:
+        unreadable = str(error)
+        if error.may_pass:
+            journal.note_failure("The link may work another time.")
+    find_claims = steps.outside.find_claims
+    has_evidence = steps.outside.sources or item.evidence
+    claims = find_claims(item) if find_claims and has_evidence and not unreadable else []
     return {
         "started": started,
         "item": item.model_dump(mode="json"),
-        "concepts": steps.find_concepts(item),  # equation 1
+        "unreadable": unreadable,
+        "concepts": [] if unreadable else steps.find_concepts(item),  # equation 1
+        "claims": as_data(claims),
         # Whatever an earlier item on this thread left behind.
         "inside": {},
         "outside": {},

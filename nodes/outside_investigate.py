@@ -1,16 +1,16 @@
-"""Section 4.2.2: the top L documents for the concepts."""
+"""Section 4.2.2: the top L documents, for the concepts or for each claim."""
 
-from dkfnd.errors import SearchError
 from dkfnd.item import NewsItem
-from dkfnd.nodes.state import Data, OutsideState, as_data
+from dkfnd.nodes.state import Data, OutsideState, as_data, claims_in
 from dkfnd.nodes.steps import Steps
-from dkfnd.tools.search.source import Query, search_all
+from dkfnd.tools import journal
 
 
 def outside_investigate(state: OutsideState, steps: Steps) -> Data:
-    query = Query(tuple(state["concepts"]), NewsItem.of(state["item"]))
-    try:
-        found = search_all(steps.outside.sources, query, steps.outside.documents)
-    except SearchError as error:
-        return {"documents": [], "search_failure": str(error)}
-    return {"documents": as_data(found), "search_failure": None}
+    if state["unreadable"]:
+        return {"documents": [], "search_failure": None}
+    outside, item = steps.outside, NewsItem.of(state["item"])
+    found, failures = outside.investigate(outside.sources, item, state["concepts"], claims_in(state))
+    for failure in failures if found else ():
+        journal.note_failure(failure)
+    return {"documents": as_data(found), "search_failure": None if found else " ".join(failures) or None}

@@ -3,9 +3,11 @@
 import time
 from statistics import fmean
 
+from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, State
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Basis, Inside, Opinion, Outside, Report, Run, Step
+from dkfnd.tools.passages import excerpt
 
 
 def report(state: State, steps: Steps) -> Data:
@@ -17,8 +19,14 @@ def report(state: State, steps: Steps) -> Data:
     failures = [
         f"The {name} side failed. {side.explanation}" for name, side in sides.items() if side.verdict == "error"
     ]
+    item, failed = NewsItem.of(state["item"]), bool(failures) or final.verdict == "error"
+    if state["unreadable"]:
+        final, failures, failed = Opinion(verdict="error", explanation=state["unreadable"]), [], False
     result = Report(
-        id=state["item"]["id"],
+        id=item.id,
+        headline=excerpt(item),
+        url=item.url,
+        date=item.date,
         **final.model_dump(),
         basis=basis,
         concepts=tuple(state["concepts"]),
@@ -32,6 +40,9 @@ def report(state: State, steps: Steps) -> Data:
             seconds=round(time.time() - state["started"], 3),
             llm_calls=sum(step.llm_calls for step in trace.values()),
             llm_replies_parsed=sum(step.llm_replies_parsed for step in trace.values()),
+            llm_tokens=sum(step.llm_tokens for step in trace.values()),
+            model_seconds=round(sum(step.model_seconds for step in trace.values()), 4),
+            incomplete=failed or any(step.incomplete for step in trace.values()),
             step_seconds={node: step.seconds for node, step in trace.items()},
         ),
     )
@@ -51,6 +62,9 @@ def _arbitrated(inside: Inside, outside: Outside, arbiter: Opinion) -> tuple[Opi
 def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
     """The two sides agree, one stands alone, or neither has an opinion."""
     basis: Basis
+    if inside.decided and outside.guess and outside.p_fake is None:
+        # A guess with no probability behind it is no second witness.
+        outside = outside.model_copy(update={"verdict": "unverified"})
     if inside.decided and outside.decided:
         basis, explanation = "both", f"The examples and the evidence agree. {outside.explanation}"
     elif inside.decided:

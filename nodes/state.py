@@ -6,6 +6,8 @@ from typing import Annotated, Any, TypedDict
 from langgraph.channels import EphemeralValue
 from pydantic import BaseModel
 
+from dkfnd.report import Claim
+
 Data = dict[str, Any]
 
 
@@ -30,10 +32,12 @@ class Input(TypedDict, total=False):
 
 
 class Detected(TypedDict):
-    """What both branches start from."""
+    """What both branches start from. `unreadable` says why a link gave no article; then neither branch judges."""
 
     item: Data
+    unreadable: str | None
     concepts: list[str]
+    claims: list[Data]
 
 
 class InsideResult(TypedDict):
@@ -62,6 +66,10 @@ class State(Detected, InsideResult, OutsideResult):
     conflict: bool
     arbiter: Data | None
     report: Data | None
+
+
+def claims_in(state: Detected) -> list[Claim]:
+    return [Claim.model_validate(claim) for claim in state["claims"]]
 
 
 def as_data(values: Iterable[BaseModel]) -> list[Data]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dkfnd.item import Evidence, Neighbour, NewsItem
-from dkfnd.report import JudgedEvidence, Opinion
+from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside
+from dkfnd.tools.search.gather import Gathered
 from dkfnd.tools.search.source import SearchSource
 
 
@@ -17,19 +18,23 @@ class InsideSteps:
 
 @dataclass(frozen=True)
 class OutsideSteps:
+    """`find_claims` is `None` where the item is judged as a whole."""
+
     sources: Sequence[SearchSource]
-    documents: int
-    judge_evidence: Callable[[Sequence[Evidence]], list[JudgedEvidence]]
-    determine: Callable[[NewsItem, Sequence[JudgedEvidence]], Opinion]
+    find_claims: Callable[[NewsItem], list[Claim]] | None
+    investigate: Callable[[Sequence[SearchSource], NewsItem, Sequence[str], Sequence[Claim]], Gathered]
+    judge_evidence: Callable[[Sequence[Claim], Sequence[Evidence]], list[JudgedEvidence]]
+    determine: Callable[[NewsItem, Sequence[Claim], Sequence[JudgedEvidence]], Outside]
 
 
 @dataclass(frozen=True)
 class Steps:
-    """`inside` is `None` when there are no examples."""
+    """`inside` is `None` when there are no examples. `read_link` gives an item that is only a link its article."""
 
     preset: str
     models: Mapping[str, str]
     find_concepts: Callable[[NewsItem], list[str]]
     inside: InsideSteps | None
     outside: OutsideSteps
-    arbitrate: Callable[[NewsItem, Opinion, Opinion], Opinion]
+    arbitrate: Callable[[NewsItem, Opinion, Outside], Opinion]
+    read_link: Callable[[NewsItem], NewsItem] = lambda item: item

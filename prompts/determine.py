@@ -18,6 +18,11 @@ OPENINGS: dict[Finding, str] = {
     "unverified": "[This is unverified news]",
 }
 
+# The paper offers two verdicts. The third is only understood, from a model that declines.
+OFFERED = {finding: words for finding, words in OPENINGS.items() if finding != "unverified"}
+
+NO_REASON = "The model gave no reason."
+
 # Only a whole first sentence counts: not "This is real news?", nor "[This is fake news] is what they say".
 _OPENING = re.compile(
     r"""\W* (?: (?:verdict|decision|output|explanation|answer) [\w ]{0,15} \W* :\W* )?
@@ -31,10 +36,7 @@ _ANY_OPENING = re.compile(r"(?:\[|^\W*)this is (fake|real|unverified) news", re.
 
 @dataclass(frozen=True)
 class VerdictPrompts:
-    """The paper offers two verdicts. With `may_abstain`, the model is offered "unverified" as well."""
-
     item_tokens: int
-    may_abstain: bool = False
 
     def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Prompt:
         return Prompt("inside_determine", {**vars(self), "item": item, "examples": examples})
@@ -45,10 +47,6 @@ class VerdictPrompts:
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion, *, simplified: bool = False) -> Prompt:
         values = {"item": item, "inside": inside, "outside": outside, "simplified": simplified}
         return Prompt("integrated_determine", {**vars(self), **values})
-
-
-def offered_openings(prompt: Prompt) -> dict[Finding, str]:
-    return {key: words for key, words in OPENINGS.items() if key != "unverified" or prompt.values["may_abstain"]}
 
 
 def parse_verdict(reply: str) -> Opinion:
@@ -62,7 +60,7 @@ def parse_verdict(reply: str) -> Opinion:
 
 def opinion(finding: Finding, reason: str, p_fake: float | None = None) -> Opinion:
     reason = re.sub(r"\A[\s.,:;*_\]–—-]*(reason\W*:[\s*]*)?", "", reason, flags=re.IGNORECASE)
-    explanation = " ".join(reason.split()) or "The model gave no reason."
+    explanation = " ".join(reason.split()) or NO_REASON
     return Opinion(verdict=finding, p_fake=p_fake, explanation=explanation)
 
 

@@ -38,7 +38,14 @@ def isolated(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DKFND_HOME", str(tmp_path / "home"))
     closed = f"http://127.0.0.1:{free_port()}/"
-    for service in ("WIKIPEDIA", "SERPAPI", "WIKIDATA5M_MODEL", "WIKIDATA5M_DATASET", "WIKIDATA5M_ALIASES"):
+    for service in (
+        "WIKIPEDIA",
+        "SERPAPI",
+        "FACTCHECK",
+        "WIKIDATA5M_MODEL",
+        "WIKIDATA5M_DATASET",
+        "WIKIDATA5M_ALIASES",
+    ):
         monkeypatch.setenv(f"DKFND_{service}_URL", closed)
 
 

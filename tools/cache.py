@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -29,6 +30,20 @@ class Cache:
     def fetch(self, compute: Callable[[], bytes], *key: object) -> bytes:
         if (value := self.get(*key)) is None:
             self.put(value := compute(), *key)
+        return value
+
+    def fetch_recent(self, compute: Callable[[], bytes], seconds: float, *key: object) -> bytes:
+        """Like `fetch`, for a value that is good for `seconds` only. What has expired is erased."""
+        with self._open() as database:
+            database.execute("CREATE TABLE IF NOT EXISTS recent (key BLOB PRIMARY KEY, made REAL, value BLOB)")
+            database.execute("CREATE INDEX IF NOT EXISTS age ON recent (made)")
+            database.execute("DELETE FROM recent WHERE made <= ?", (time.time() - seconds,))
+            row = database.execute("SELECT value FROM recent WHERE key = ?", (_digest(key),)).fetchone()
+        if row:
+            return bytes(row[0])
+        value = compute()
+        with self._open() as database:
+            database.execute("INSERT OR REPLACE INTO recent VALUES (?, ?, ?)", (_digest(key), time.time(), value))
         return value
 
     @contextmanager

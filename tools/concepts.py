@@ -42,6 +42,6 @@ class LlmConcepts:
             return candidates
         (scores,) = self.llm.answer([concept_scores(item, candidates, self.item_tokens)])
         if isinstance(scores, ReplyError):
-            journal.note(f"Concepts are ranked by position and frequency alone. {scores}")
+            journal.note_failure(f"Concepts are ranked by position and frequency alone. {scores}")
             return candidates[: self.count]
         return sorted(candidates, key=lambda concept: -scores.get(concept, 0.0))[: self.count]

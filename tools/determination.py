@@ -7,7 +7,7 @@ from dkfnd.errors import ReplyError
 from dkfnd.item import Example, NewsItem
 from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.prompt import Prompt
-from dkfnd.report import JudgedEvidence, Opinion
+from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside
 from dkfnd.tools import journal
 from dkfnd.tools.evidence_judge import with_title
 from dkfnd.tools.llm.base import LanguageModel
@@ -16,22 +16,19 @@ from dkfnd.tools.llm.chat import EstimatedTokens
 
 @dataclass(frozen=True)
 class LlmDetermination:
-    """With a `certainty`, the model may abstain, and a verdict less likely than that becomes "unverified".
-
-    `simplified` is the arbiter of appendix C.7.
-    """
+    """`simplified` is the arbiter of appendix C.7."""
 
     llm: LanguageModel
     item_tokens: int
-    certainty: float | None = None
     simplified: bool = False
 
     def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
         return self._decide(self._prompts.from_examples(item, examples), [item.article])
 
-    def from_evidence(self, item: NewsItem, evidence: Sequence[JudgedEvidence]) -> Opinion:
+    def from_evidence(self, item: NewsItem, claims: Sequence[Claim], evidence: Sequence[JudgedEvidence]) -> Outside:
         passages = list(map(with_title, evidence))
-        return self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
+        opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
+        return Outside(**opinion.model_dump(), evidence=tuple(evidence))
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
         prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
@@ -39,16 +36,14 @@ class LlmDetermination:
 
     @property
     def _prompts(self) -> VerdictPrompts:
-        return VerdictPrompts(self.item_tokens, may_abstain=self.certainty is not None)
+        return VerdictPrompts(self.item_tokens)
 
     def _decide(self, prompt: Prompt, texts: Sequence[str]) -> Opinion:
         opinion = self.llm.decide(prompt)
         if any(EstimatedTokens().cut(text, self.item_tokens) != text for text in texts):
             journal.note(f"The LLM read at most {self.item_tokens} tokens of each text (DKFND_ITEM_TOKENS).")
         if not opinion.decided:
-            if self.certainty is None:
-                raise ReplyError(f"{self.llm.name} declined to give a verdict: {opinion.explanation}")
-            return opinion
+            raise ReplyError(f"{self.llm.name} declined to give a verdict: {opinion.explanation}")
         if opinion.p_fake is None:
             journal.note(f"{self.llm.name} gave no token probabilities, so its verdict has no p_fake.")
             return opinion
@@ -56,10 +51,4 @@ class LlmDetermination:
         chance = opinion.p_fake if opinion.verdict == "fake" else 1 - opinion.p_fake
         if chance < 0.5:
             journal.note(f"The server sampled “{opinion.verdict}”, although the model thought it the less likely.")
-        if self.certainty is None or chance >= self.certainty:
-            return opinion
-        explanation = (
-            f"The LLM gives “{opinion.verdict}” {chance:.1%}, under the {self.certainty:.0%} that a verdict needs; "
-            "try other evidence, or a stronger model with --llm."
-        )
-        return Opinion(verdict="unverified", p_fake=opinion.p_fake, explanation=explanation)
+        return opinion

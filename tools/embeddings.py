@@ -1,10 +1,12 @@
 """Sentence embeddings, from a model's name or any LangChain `Embeddings`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
 
+from dkfnd.tools import cores
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.encoder import Vectors
 from dkfnd.tools.hub import load_model, load_once, model_identity, running
@@ -18,8 +20,9 @@ class SentenceVectors:
         self._model, self._device, self._cache = model, device, cache
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        with running(self.name, "DKFND_EMBEDDINGS"):
-            vectors = np.array(self._embeddings().embed_documents(list(texts)), dtype=np.float32)
+        embeddings = self._embeddings()
+        with cores.turn() if isinstance(self._model, str) else nullcontext(), running(self.name, "DKFND_EMBEDDINGS"):
+            vectors = np.array(embeddings.embed_documents(list(texts)), dtype=np.float32)
         return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
 
     def encode_once(self, texts: Sequence[str]) -> Vectors:

@@ -10,7 +10,7 @@ from dkfnd.tools.hub import load_model, load_once, model_identity, running
 from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
 
 if TYPE_CHECKING:
-    from torch import Tensor
+    from dkfnd.tools.transformer import Transformer
 
 Vectors = NDArray[np.float32]
 
@@ -21,53 +21,57 @@ _SPREAD_DEPTH = 2 / 3
 
 
 class Encoder:
-    """Texts are read one at a time, so that no vector depends on what it was batched with."""
-
-    def __init__(self, name: str, device: str | None) -> None:
-        self.name, self._device = name, device
+    def __init__(self, name: str, device: str | None, *, integers: bool = False) -> None:
+        self.name, self._device, self._integers = name, device, integers
 
     @property
     def identity(self) -> str:
-        return f"{model_identity(self.name, '--encoder')} {_MEANS} {_SPREAD_DEPTH}"
+        return f"{model_identity(self.name, '--encoder')} {_MEANS} {_SPREAD_DEPTH} {self._integers}"
 
     def first_token(self, texts: Sequence[str]) -> Vectors:
         """M in equation 2: the last layer's first token, as in the authors' code.
 
         Such vectors lie very close together, so they are computed at full precision.
         """
-        return np.stack([self._layers(text, half=False)[-1][0].cpu().numpy() for text in texts])
+        return self._encode(texts, exact=True)
 
     def style(self, text: str) -> Vectors:
         """How an article is written: its tokens pooled at several depths and over several lengths."""
-        layers = self._layers(text, half=True)
+        return np.asarray(self._encode([text], exact=False)[0])
+
+    def _encode(self, texts: Sequence[str], *, exact: bool) -> Vectors:
+        key = ("encoder", self.name, self._device, "exact" if exact else self._integers)
+        model = load_once(key, lambda: load_model(self.name, "--encoder", lambda at: self._load(at, exact)))
+        with running(self.name, "--encoder"):
+            return np.stack(model([[text[: _TOKENS * CHARACTERS_A_TOKEN_AT_MOST]] for text in texts]))
+
+    def _load(self, folder: str, exact: bool) -> "Transformer[Vectors]":
         import torch
+        from transformers import AutoModel
 
-        def words(depth: float) -> "Tensor":
-            return layers[round(depth * (len(layers) - 1))][1:].float()
+        from dkfnd.tools.devices import best_device
+        from dkfnd.tools.packing import load_packed
+        from dkfnd.tools.transformer import Transformer
 
-        means = [words(depth)[:tokens].mean(dim=0) for depth, tokens in _MEANS]
-        return torch.cat([*means, words(_SPREAD_DEPTH).std(dim=0, correction=0)]).cpu().numpy()
+        if not exact:
+            model = load_packed(AutoModel, folder, self._device, integers=self._integers)
+            return Transformer(folder, model, _TOKENS, _styles)
+        model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+        return Transformer(folder, model.to(best_device(self._device)).eval(), _TOKENS, _first_tokens)
 
-    def _layers(self, text: str, *, half: bool) -> list["Tensor"]:
-        key = ("encoder", self.name, self._device, half)
-        tokenizer, model = load_once(key, lambda: load_model(self.name, "--encoder", lambda at: self._load(at, half)))
-        import torch
 
-        with running(self.name, "--encoder"), torch.inference_mode():
-            opening = text[: _TOKENS * CHARACTERS_A_TOKEN_AT_MOST]
-            tokens = tokenizer(opening, truncation=True, max_length=_TOKENS, return_tensors="pt").to(model.device)
-            return [layer[0] for layer in model(**tokens, output_hidden_states=True).hidden_states]
+def _first_tokens(model: Any, batch: Any) -> list[Vectors]:
+    return list(model(**batch).last_hidden_state[:, 0].cpu().numpy())
 
-    def _load(self, folder: str, half: bool) -> tuple[Any, Any]:
-        import torch
-        from transformers import AutoModel, AutoTokenizer
 
-        from dkfnd.tools.devices import best_device, half_precision
-        from dkfnd.tools.packing import pack_projections
+def _styles(model: Any, batch: Any) -> list[Vectors]:
+    import torch
 
-        device = best_device(self._device)
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        precision = half_precision(device) if half else torch.float32
-        model = AutoModel.from_pretrained(folder, dtype=precision, trust_remote_code=False).to(device).eval()
-        pack_projections(model)
-        return tokenizer, model
+    layers = model(**batch, output_hidden_states=True).hidden_states
+    styles = []
+    for row, length in enumerate(batch["attention_mask"].sum(dim=1).tolist()):
+        words = [layer[row, 1:length] for layer in layers]
+        means = [words[round(depth * (len(words) - 1))][:tokens].float().mean(dim=0) for depth, tokens in _MEANS]
+        spread = words[round(_SPREAD_DEPTH * (len(words) - 1))].float().std(dim=0, correction=0)
+        styles.append(torch.cat([*means, spread]).cpu().numpy())
+    return styles

@@ -7,7 +7,7 @@ from statistics import fmean
 from dkfnd.errors import ReplyError
 from dkfnd.item import Evidence
 from dkfnd.prompts.outside_judge import triples_in
-from dkfnd.report import JudgedEvidence, LinkedTriple
+from dkfnd.report import Claim, JudgedEvidence, LinkedTriple
 from dkfnd.tools import journal
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.llm.base import LanguageModel
@@ -27,6 +27,9 @@ def quoted(found: Sequence[Evidence]) -> list[JudgedEvidence]:
 
 
 def with_title(passage: JudgedEvidence) -> str:
+    """A rated claim is never shown without its rating, or it would pass for the source's own word."""
+    if passage.rating:
+        return f"Fact-checkers rate “{passage.quote}” as {passage.rating}."
     return f"{passage.title[:120]}: {passage.quote}" if passage.title else passage.quote
 
 
@@ -37,7 +40,7 @@ class SearchOrder:
     keep: int
     reason: str
 
-    def __call__(self, found: Sequence[Evidence]) -> list[JudgedEvidence]:
+    def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
         journal.note(
             f"{self.reason}, so documents were kept in search order ({min(self.keep, len(found))} of {len(found)})."
         )
@@ -54,7 +57,7 @@ class GraphEvidenceJudge:
     keep: int
     item_tokens: int
 
-    def __call__(self, found: Sequence[Evidence]) -> list[JudgedEvidence]:
+    def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
         passages = quoted(found)
         top, *rest = (
             passage.model_copy(update={"triples": triples, "score": document_score(triples)})
@@ -83,7 +86,7 @@ class GraphEvidenceJudge:
         answers = self.llm.answer([*questions.values()])
         for position, answer in zip(questions, answers, strict=True):
             if isinstance(answer, ReplyError):
-                journal.note(f"Document {position + 1} has no triples. {answer}")
+                journal.note_failure(f"Document {position + 1} has no triples. {answer}")
             else:
                 triples[position] = tuple(map(self.linker.link, answer))
         return triples

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 from rich.filesize import decimal
 
 from dkfnd.errors import DkfndError, ModelUnavailableError, first_line
+from dkfnd.tools import journal
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -36,6 +37,7 @@ def load_once(key: Hashable, load: Callable[[], T]) -> T:
 def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
     """Calls `load` with the folder of `name`. `option` is how the user would choose another model."""
     logger.info("Loading %s", name)
+    journal.status(f"Loading {name}")
     with _named_failure(name, option):
         try:
             return load(str(_folder(name)))
@@ -83,6 +85,10 @@ def _named_failure(name: str, option: str) -> Iterator[None]:
 
 def _folder(name: str) -> Path:
     """The hub is asked only if the model is not on the disk."""
+    return on_disk(name) or Path(_download(name))
+
+
+def on_disk(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     if Path(name).expanduser().is_dir():
@@ -91,7 +97,7 @@ def _folder(name: str) -> Path:
         folder = Path(config).parent
         if any(folder.glob("*.safetensors")) or any(folder.glob("pytorch_model*.bin")):
             return folder
-    return Path(_download(name))
+    return None
 
 
 def _download(name: str) -> str:
@@ -106,6 +112,7 @@ def _download(name: str) -> str:
     ]
     total = sum(sizes[file] or _size(name, file) for file in weights)
     logger.warning("Downloading %s (%s), once.", name, decimal(total) if total else "size not stated")
+    journal.status(f"Downloading {name} ({decimal(total) if total else 'size not stated'}), once")
     # Weights come last, so that a folder with weights in it is a folder with a tokenizer too.
     snapshot_download(name, allow_patterns=small)
     return str(snapshot_download(name, allow_patterns=weights))

@@ -29,4 +29,4 @@ def opening(text: str, longest: int = LONGEST_PASSAGE) -> str:
 
 def excerpt(item: NewsItem) -> str:
     """Enough of an item to know it by."""
-    return " ".join(opening(item.title or item.text, 160).split())
+    return " ".join(opening(item.title or item.text or item.url, 160).split())

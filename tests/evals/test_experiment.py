@@ -3,7 +3,7 @@ import json
 import pytest
 
 from dkfnd import InputError
-from dkfnd.app.demo.run import DATA
+from dkfnd.app.demo.data import DATA
 from dkfnd.evals.draws import draw, sample
 from dkfnd.evals.experiment import Experiment, Plan
 from dkfnd.evals.variants import VARIANTS

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from dkfnd import Detector, Evidence, InputError, build_graph
-from dkfnd.app.demo.run import DATA
+from dkfnd.app.demo.data import DATA
 from dkfnd.tools.kg.train import Recipe, train_graph
 from dkfnd.tools.search.corpus import index_corpus
 from support import EMBEDDINGS, ENCODER, TINY_LLM, read_json_lines

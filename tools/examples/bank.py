@@ -77,6 +77,15 @@ class Bank:
                 )
         return len(merged) - len(held)
 
+    def mark(self, example: Example) -> None:
+        """Adds one example. If its story is already here, that takes the new label."""
+        if self._path.exists():
+            with self._transaction(write=True) as database:
+                for _, held in _placed(database):
+                    if held.item.wording == example.item.wording:
+                        database.execute("UPDATE example SET label = ? WHERE id = ?", (example.label, held.item.id))
+        self.add([("the marked item", example)], f"The bank {self.name}")
+
     def remove(self, ids: Sequence[str]) -> None:
         with self._transaction(write=True) as database:
             unknown = [

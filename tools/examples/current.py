@@ -9,6 +9,7 @@ from dkfnd.errors import InputError
 from dkfnd.item import Example
 from dkfnd.tools.examples.bank import Bank, check_size
 from dkfnd.tools.readers.items import Placed, as_bank, read_labelled
+from dkfnd.tools.readers.row import Columns
 
 T = TypeVar("T")
 
@@ -21,14 +22,14 @@ def fixed(placed: Sequence[Placed], name: str) -> Examples:
     return lambda: examples
 
 
-def open_examples(name: Path, home: Path) -> Examples:
+def open_examples(name: Path, home: Path, columns: Columns | None = None) -> Examples:
     """A labelled file, or a stored bank."""
     if not name.is_file() and (bank := Bank.stored(home, str(name))):
         bank()
         return bank
     if not name.exists():
         raise InputError(f"There is no file or bank {name}; check the path, or `dkfnd examples list`.")
-    return fixed(read_labelled(name), str(name))
+    return fixed(read_labelled(name, columns), str(name))
 
 
 class Fitted(Generic[T]):

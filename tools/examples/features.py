@@ -12,6 +12,7 @@ from scipy import sparse
 
 from dkfnd.item import NewsItem
 from dkfnd.tools.cache import Cache
+from dkfnd.tools.claims.cues import without_planted
 from dkfnd.tools.embeddings import SentenceVectors
 from dkfnd.tools.encoder import Encoder, Vectors
 from dkfnd.tools.hub import load_once
@@ -91,4 +92,5 @@ def _word_counters() -> tuple[Any, Any]:
 
 
 def _whole_text(item: NewsItem) -> str:
-    return "\n\n".join([item.article, *item.tweets])[:_PHRASE_CHARACTERS]
+    texts = [item.article, *item.tweets[: _PHRASE_CHARACTERS // 20]]
+    return "\n\n".join(without_planted(text[:_PHRASE_CHARACTERS]) for text in texts)[:_PHRASE_CHARACTERS]

@@ -25,7 +25,7 @@ class LlmExampleJudge:
         questions = [best_examples(groups[label], concepts, self.keep, self.item_tokens) for label in judged]
         for label, answer in zip(judged, self.llm.answer(questions), strict=True):
             if isinstance(answer, ReplyError):
-                journal.note(f"The nearest {label} examples were kept unjudged. {answer}")
+                journal.note_failure(f"The nearest {label} examples were kept unjudged. {answer}")
                 continue
             order = dict.fromkeys([*answer, *range(len(groups[label]))])
             groups[label] = [groups[label][position] for position in order]

@@ -10,6 +10,7 @@ import torch
 from numpy._core.multiarray import scalar
 
 from dkfnd.errors import DkfndError, InputError
+from dkfnd.tools.kg.calibration import calibrate
 from dkfnd.tools.kg.complex import Embeddings, Matrix
 from dkfnd.tools.kg.dataset import Dataset, read_ids
 from dkfnd.tools.kg.names import name_files, read_names
@@ -40,13 +41,15 @@ def import_checkpoint(
         raise InputError(f"{aliases} needs entity_aliases.tsv and relation_aliases.tsv, or their like.")
     with FORMAT.writing(out, overwrite=overwrite) as draft:
         dataset = read_ids(ids) if isinstance(ids, Path) else ids
+        embeddings = read_checkpoint(checkpoint, dataset)
         write_graph(
             draft,
-            read_checkpoint(checkpoint, dataset),
+            embeddings,
             entity_names=read_names(aliases, "entity") if aliases else (),
             relation_names=read_names(aliases, "relation") if aliases else (),
             degrees=dataset.degrees() if dataset else None,
             origin={"imported_from": checkpoint.name},
+            calibration=calibrate(embeddings, dataset),
         )
 
 

@@ -33,10 +33,14 @@ class Linker:
 
     def relation_for(self, predicate: str) -> Entry:
         """The relation of that name, or else the one with the name closest in meaning."""
+        return self.nearest_relation(predicate)[0]
+
+    def nearest_relation(self, predicate: str) -> tuple[Entry, float]:
+        """With the cosine between the predicate and its name."""
         if relation := self._by_name.get(name_key(predicate)):
-            return relation
+            return relation, 1.0
         similarities = self._vectors @ self._sentences.encode([predicate])[0]
-        return self._relations[int(similarities.argmax())][1]
+        return self._relations[int(similarities.argmax())][1], float(similarities.max())
 
     @cached_property
     def _vectors(self) -> Vectors:

@@ -54,6 +54,7 @@ def write_graph(
     relation_names: Iterable[Names],
     degrees: Sequence[int] | None,
     origin: Mapping[str, Any],
+    calibration: tuple[float, float] | None = None,
 ) -> None:
     """A name that several entities share goes to the one whose label it is, then to the most prominent.
 
@@ -91,6 +92,7 @@ def write_graph(
         "entity_names": names_kept,
         "relation_names": len(named_relations),
         "origin": origin,
+        "calibration": calibration,
     }
     FORMAT.write_manifest(folder, facts)
 
@@ -114,6 +116,12 @@ class KnowledgeGraph:
     def has_names(self) -> bool:
         return bool(self.manifest["entity_names"] and self.manifest["relation_names"])
 
+    @property
+    def calibration(self) -> tuple[float, float] | None:
+        """Turns a likelihood into log odds. A graph that came without held-out triples has none."""
+        fit = self.manifest.get("calibration")
+        return (fit[0], fit[1]) if fit else None
+
     def entity_named(self, name: str) -> Entry | None:
         query = "SELECT row, id FROM entity_name JOIN entity USING (row) WHERE key = ?"
         found = self._select(query, name_key(name))
@@ -128,6 +136,13 @@ class KnowledgeGraph:
         """Equation 6: the raw score, in LibKGE's direction "o"."""
         rows = self._entities[head.row], self._relations[relation.row], self._entities[tail.row]
         return float(complex_model.score(*rows))
+
+    def likelihoods(self, triples: Sequence[tuple[Entry, Entry, Entry]]) -> list[float]:
+        if not triples:
+            return []
+        rows = np.array([[part.row for part in triple] for triple in triples])
+        reciprocal = self.manifest["reciprocal"]
+        return list(complex_model.likelihoods(self._entities, self._relations, rows, reciprocal=reciprocal).tolist())
 
     def score_ids(self, head: str, relation: str, tail: str) -> float:
         return self.score(self._by_id("entity", head), self._by_id("relation", relation), self._by_id("entity", tail))

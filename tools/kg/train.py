@@ -17,6 +17,7 @@ from torch.nn.functional import cross_entropy
 
 from dkfnd.errors import InputError
 from dkfnd.tools.devices import best_device
+from dkfnd.tools.kg.calibration import calibrate
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.dataset import Dataset, read_splits
 from dkfnd.tools.kg.names import Names, Part, read_names
@@ -56,6 +57,7 @@ def train_graph(folder: Path, out: Path, recipe: Recipe, *, device: str | None =
             relation_names=relation_names,
             degrees=dataset.degrees(),
             origin={"trained_on": folder.resolve().name, **asdict(recipe), **metrics},
+            calibration=calibrate(embeddings, dataset),
         )
 
 

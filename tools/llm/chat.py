@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
@@ -11,8 +11,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from pydantic import BaseModel, Field, ValidationError
 
-from dkfnd.errors import ReplyError
-from dkfnd.prompts.determine import parse_verdict, verdict_as_json
+from dkfnd.errors import ReplyError, StoppedError
+from dkfnd.prompts.determine import NO_REASON, parse_verdict, verdict_as_json
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
@@ -77,15 +77,18 @@ class ChatModel:
             opinion = question.parse(reply.text) if as_json else parse_verdict(reply.text)
             return opinion.model_copy(update={"p_fake": _p_fake(reply, opinion)})
 
-        return self._ask(question, read)
+        return self._ask(question, read, live=journal.is_watched())
 
-    def _ask(self, question: Question[Any], read: Callable[[AIMessage], T]) -> T:
+    def _ask(self, question: Question[Any], read: Callable[[AIMessage], T], *, live: bool = False) -> T:
         text = question.prompt.render(EstimatedTokens(), self._budget)
         problem = reminder = ""
         for attempt in range(ATTEMPTS):
             reply = None
+            journal.stop_if_asked()
             try:
-                reply = self._send([HumanMessage(text + reminder)], question.schema, attempt)
+                with journal.inside_a_model():
+                    reply = self._send([HumanMessage(text + reminder)], question.schema, attempt, live and not attempt)
+                journal.count_tokens(reply.usage_metadata["total_tokens"] if reply.usage_metadata else 0)
                 answer = read(reply)
             except ValueError as error:
                 journal.count_llm_call(parsed=False)
@@ -98,11 +101,33 @@ class ChatModel:
             problem += ", and it ran out of tokens (raise DKFND_MAX_NEW_TOKENS)"
         raise ReplyError(f"{self.name} gave no usable reply in {ATTEMPTS} tries: {problem}.")
 
-    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: bool) -> AIMessage:
         try:
-            return self._model.invoke(messages, QUIET)
+            return relayed(self._model.stream(messages, QUIET)) if live else self._model.invoke(messages, QUIET)
+        except StoppedError:
+            raise
         except Exception as error:  # noqa: BLE001 - each provider has its own types, and their text may hold a key
             raise ReplyError(f"The call to {self.name} failed with {type(error).__name__}.") from None
+
+
+def relayed(chunks: Iterable[AIMessage]) -> AIMessage:
+    """The whole reply. Its explanation is passed on as it comes, once a verdict has opened it; nothing else is."""
+    whole: Any = None
+    sent = ""
+    for chunk in chunks:
+        journal.stop_if_asked()
+        whole = chunk if whole is None else whole + chunk
+        try:
+            explanation = parse_verdict(whole.text).explanation
+        except ValueError:
+            continue
+        # The first word may yet turn out to be a label, such as "Reason:".
+        if " " in explanation and explanation != NO_REASON and explanation.startswith(sent):
+            journal.stream(explanation[len(sent) :])
+            sent = explanation
+    if not isinstance(whole, AIMessage):
+        raise ValueError("it is empty")
+    return whole
 
 
 class _Token(BaseModel):

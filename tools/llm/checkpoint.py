@@ -1,7 +1,6 @@
 """A Hugging Face chat model in memory, with its tokenizer."""
 
 import re
-import threading
 from collections.abc import Sequence
 from typing import cast
 
@@ -9,15 +8,14 @@ from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer, TokenizersBackend
 
 from dkfnd.errors import ModelUnavailableError
-from dkfnd.tools.devices import best_device, half_precision
 from dkfnd.tools.hub import running
 from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
 from dkfnd.tools.llm.decoding import Guide, decode
-from dkfnd.tools.packing import pack_projections
+from dkfnd.tools.packing import load_packed
 
 
 class ChatCheckpoint:
-    def __init__(self, name: str, folder: str, device: str | None) -> None:
+    def __init__(self, name: str, folder: str, device: str | None, *, integers: bool) -> None:
         self.tokenizer = cast(TokenizersBackend, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
         if not self.tokenizer.chat_template:
             raise ModelUnavailableError(f"{name} is not a chat model; give --llm an instruction-tuned one.")
@@ -25,10 +23,7 @@ class ChatCheckpoint:
         self.tokenizer.backend_tokenizer.no_truncation()
         self.tokenizer.backend_tokenizer.no_padding()
         self._name = name
-        place = best_device(device)
-        self.model = AutoModelForCausalLM.from_pretrained(folder, dtype=half_precision(place), trust_remote_code=False)
-        self.model.to(place).eval()
-        pack_projections(self.model)
+        self.model = load_packed(AutoModelForCausalLM, folder, device, integers=integers)
         config = self.model.config.get_text_config()
         # Zephyr states 32,768 positions, but attends to the last 4,096 only.
         window = getattr(config, "sliding_window", None) if not getattr(config, "layer_types", None) else None
@@ -38,8 +33,6 @@ class ChatCheckpoint:
         self.stops = sorted({*self.tokenizer.all_special_ids, *([ends] if isinstance(ends, int) else ends)})
         markers = [token.content for token in self.tokenizer.added_tokens_decoder.values() if token.special]
         self._markers = re.compile("|".join(map(re.escape, markers)) or r"(?!)")
-        # Two decodings at once would only fight over the same cores.
-        self._busy = threading.Lock()
 
     def count(self, text: str) -> int:
         return len(self._encode(text))
@@ -61,7 +54,7 @@ class ChatCheckpoint:
         return self.vocabulary.decode_str(tokens)
 
     def run(self, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
-        with self._busy, running(self._name, "--llm"):
+        with running(self._name, "--llm"):
             decode(self.model, prompts, guides)
 
     def _encode(self, text: str) -> list[int]:

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache, PreTrainedModel
 
+from dkfnd.tools import cores, journal
 from dkfnd.tools.llm.base import Sampling
 
 
@@ -72,12 +73,9 @@ def _feed(
     real = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=model.device)
     seen = torch.cat([seen, real], dim=1)
     positions = (seen.cumsum(dim=1) - 1).clamp(min=0)[:, -width:]
-    output = model(
-        input_ids=tokens,
-        attention_mask=seen,
-        position_ids=positions,
-        cache=cache,
-        use_cache=True,
-        logits_to_keep=1,
-    )
-    return output.logits[:, -1].float().cpu(), seen
+    journal.count_tokens(sum(map(len, rows)))
+    with cores.turn():
+        output = model(
+            input_ids=tokens, attention_mask=seen, position_ids=positions, cache=cache, use_cache=True, logits_to_keep=1
+        )
+        return output.logits[:, -1].float().cpu(), seen

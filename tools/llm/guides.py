@@ -1,4 +1,4 @@
-"""The two shapes of reply that a local model is held to: JSON of a schema, and a verdict with its reason."""
+"""The shapes of reply that a local model is held to: JSON of a schema, one of two words, and a reasoned verdict."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from torch import Tensor
 from dkfnd.prompts.determine import Finding, opinion
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
+from dkfnd.tools import journal
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.decoding import Sampler
 
@@ -57,6 +58,18 @@ class JsonGuide:
         return self._vocabulary.decode_str(self._tokens)
 
 
+class OddsGuide:
+    """Writes nothing, and keeps the log odds of one token against another."""
+
+    def __init__(self, one: int, other: int) -> None:
+        self._one, self._other = one, other
+        self.log_odds = 0.0
+
+    def advance(self, logits: Tensor) -> list[int]:
+        self.log_odds = float(logits[self._one] - logits[self._other])
+        return []
+
+
 class VerdictGuide:
     """Starts where the openings part. Their first tokens give the probability; the reason is sampled."""
 
@@ -73,12 +86,13 @@ class VerdictGuide:
         self._p_fake: float | None = None
         self._label: Finding = "real"
         self._reason: list[int] = []
+        self._streamed = 0
 
     def advance(self, logits: Tensor) -> list[int]:
         if self._p_fake is None:
             scores = {finding: logits[tokens[0]] for finding, tokens in self._openings.items()}
             self._p_fake = float((scores["fake"] - scores["real"]).sigmoid())
-            # In a tie the later opening wins: "unverified" over "real", and "real" over "fake".
+            # In a tie the later opening wins, which is "real".
             self._label = max(reversed(scores), key=lambda finding: float(scores[finding]))
             return self._openings[self._label]
         if len(self._reason) < _SHORTEST_REASON:
@@ -88,6 +102,10 @@ class VerdictGuide:
             return []
         self._reason.append(token)
         text = self._to_text(self._reason).lstrip()
+        # Half of a character may be all that a token holds.
+        if not text.endswith("\ufffd"):
+            journal.stream(text[self._streamed :])
+            self._streamed = len(text)
         paragraph_over = re.search(r"[.!?]\W?\n\n", text)
         done = paragraph_over or len(_SENTENCE_END.findall(text)) >= _SENTENCES or len(self._reason) >= self._limit
         return [] if done else [token]

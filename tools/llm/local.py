@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from dkfnd.errors import ReplyError
-from dkfnd.prompts.determine import offered_openings
+from dkfnd.prompts.determine import OFFERED
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
@@ -25,13 +25,21 @@ _SPARE_TOKENS = 192
 class LocalModel:
     """Nothing is loaded, torch included, until the first question."""
 
-    def __init__(self, model: str, sampling: Sampling, *, device: str | None, context: int | None) -> None:
+    def __init__(
+        self, model: str, sampling: Sampling, *, device: str | None, context: int | None, integers: bool = True
+    ) -> None:
+        self._integers = integers
         self.name = f"hf:{model}"
         self._model, self._sampling, self._device, self._context = model, sampling, device, context
 
     @property
     def identity(self) -> str:
-        return f"{model_identity(self._model, '--llm')} {self._sampling} {self._context}"
+        return f"{self.weights} {self._sampling}"
+
+    @property
+    def weights(self) -> str:
+        """All that a score depends on."""
+        return f"{model_identity(self._model, '--llm')} {self._context} {self._integers}"
 
     def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
         return [
@@ -46,16 +54,29 @@ class LocalModel:
         from dkfnd.tools.llm.guides import VerdictGuide
 
         # Tokenized with the prompt, because the tokens of a word depend on what stands before it.
-        whole = {
-            label: checkpoint.conversation(text, f"{words} Reason:")
-            for label, words in offered_openings(prompt).items()
-        }
+        whole = {label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OFFERED.items()}
         fork = shared_length(list(whole.values()))
         openings = {label: tokens[fork:] for label, tokens in whole.items()}
         guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling)
         checkpoint.run([whole["fake"][:fork]], [guide])
         journal.count_llm_call(parsed=True)
         return guide.opinion()
+
+    def odds_of_no(self, prompt: Prompt) -> float:
+        """The log odds of "No" against "Yes" as the first word of the reply."""
+        checkpoint, text = self._checkpoint(), self._render(prompt)
+        from dkfnd.tools.llm.decoding import shared_length
+        from dkfnd.tools.llm.guides import OddsGuide
+
+        no, yes = (checkpoint.conversation(text, word) for word in ("No", "Yes"))
+        fork = shared_length([no, yes])
+        guide = OddsGuide(no[fork], yes[fork])
+        checkpoint.run([no[:fork]], [guide])
+        journal.count_llm_call(parsed=True)
+        return guide.log_odds
+
+    def load(self) -> None:
+        self._checkpoint()
 
     def _answer_batch(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
         checkpoint = self._checkpoint()
@@ -85,6 +106,7 @@ class LocalModel:
         def load(folder: str) -> "ChatCheckpoint":
             from dkfnd.tools.llm.checkpoint import ChatCheckpoint
 
-            return ChatCheckpoint(self._model, folder, self._device)
+            return ChatCheckpoint(self._model, folder, self._device, integers=self._integers)
 
-        return load_once(("chat", self._model, self._device), lambda: load_model(self._model, "--llm", load))
+        key = ("chat", self._model, self._device, self._integers)
+        return load_once(key, lambda: load_model(self._model, "--llm", load))

@@ -7,10 +7,14 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_openai import ChatOpenAI
 from pydantic import HttpUrl, SecretStr
 
-from dkfnd.errors import ModelUnavailableError, ReplyError
+from dkfnd.errors import ModelUnavailableError, ReplyError, StoppedError
 from dkfnd.prompts.reply import object_schema
 from dkfnd.tools.llm.base import Sampling
-from dkfnd.tools.llm.chat import QUIET, ChatModel
+from dkfnd.tools.llm.chat import QUIET, ChatModel, relayed
+
+
+class _CannotStreamError(Exception):
+    """The stream was empty or cut short, so the reply is asked for whole."""
 
 
 class ServedModel(ChatModel):
@@ -33,7 +37,6 @@ class ServedModel(ChatModel):
             api_key=key or SecretStr("none"),
             timeout=timeout,
             max_retries=2,
-            disable_streaming=True,
             use_responses_api=False,
         )
         super().__init__(client, max_new_tokens=sampling.max_new_tokens, context=context)
@@ -47,17 +50,20 @@ class ServedModel(ChatModel):
     def identity(self) -> str:
         return self._identity
 
-    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int) -> AIMessage:
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: bool) -> AIMessage:
         """Servers differ in the options that they take. One that is refused is left out, and never put back."""
         refused = set(self._refused)
         while True:
             options = {name: part for name, part in self._options(schema, attempt).items() if name not in refused}
             if "max_tokens" in options:
                 del options["max_completion_tokens"]
+            body = {key: value for part in options.values() for key, value in part.items()}
             try:
-                reply = self._post(messages, {key: value for part in options.values() for key, value in part.items()})
+                reply = self._post(messages, body, live and "stream" not in refused)
+            except _CannotStreamError:
+                refused.add("stream")
             except openai.APIStatusError as error:
-                named = {name for name in options if name in str(error)}
+                named = {name for name in [*options, *{"stream"} - refused] if name in str(error)}
                 newly = named or {"response_format", "logprobs", "top_k"}.intersection(options)
                 # The limit on a reply's length is renamed if need be, but never lifted.
                 if not newly or "max_completion_tokens" in newly:
@@ -89,12 +95,22 @@ class ServedModel(ChatModel):
             options["response_format"] = {"response_format": {"type": "json_schema", "json_schema": form}}
         return options
 
-    def _post(self, messages: list[BaseMessage], body: dict[str, Any]) -> AIMessage:
+    def _post(self, messages: list[BaseMessage], body: dict[str, Any], live: bool) -> AIMessage:
         """The server's own words stay out of every error, since some repeat the key."""
         where = f"The server at {self._server}"
         try:
             # In `extra_body` fields go as they are; the client would rename some, and raise on a cut reply.
-            return self._model.invoke(messages, QUIET, extra_body=body)
+            if not live:
+                return self._model.invoke(messages, QUIET, extra_body=body, stream=False)
+            try:
+                reply = relayed(self._model.stream(messages, QUIET, extra_body=body))
+            except (StoppedError, openai.OpenAIError):
+                raise
+            except Exception:  # noqa: BLE001 - a stream that breaks raises whatever the client's HTTP library does
+                raise _CannotStreamError from None
+            if not reply.response_metadata.get("finish_reason"):
+                raise _CannotStreamError
+            return reply
         except (openai.BadRequestError, openai.UnprocessableEntityError):
             raise
         except (openai.AuthenticationError, openai.PermissionDeniedError) as error:

@@ -8,12 +8,10 @@ from pydantic import ValidationError
 
 from dkfnd.errors import InputError, describe_invalid
 from dkfnd.item import Evidence
-from dkfnd.tools.readers.rows import JSON_LINES, read_rows
+from dkfnd.tools.readers.rows import JSON_LINES, TEXT_FILES, read_rows
 from dkfnd.tools.readers.text import kind_of, read_text
 
 logger = logging.getLogger(__name__)
-
-TEXT_FILES = (".txt", ".md")
 
 
 def read_documents(source: Path) -> Iterator[Evidence]:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from dkfnd.errors import InputError
 from dkfnd.item import has_words
-from dkfnd.tools.readers.rows import Row, read_rows
+from dkfnd.tools.readers.row import Row
+from dkfnd.tools.readers.rows import read_rows
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,9 @@ _MOST_TWEETS = 20
 
 
 def is_fakenewsnet(path: Path) -> bool:
-    return path.is_dir() or bool(_LIST.fullmatch(path.name))
+    if path.is_dir():
+        return any(path.rglob("news content.json")) or any(_LIST.fullmatch(file.name) for file in path.iterdir())
+    return bool(_LIST.fullmatch(path.name))
 
 
 def read_fakenewsnet(path: Path) -> list[Row]:
@@ -30,8 +33,6 @@ def read_fakenewsnet(path: Path) -> list[Row]:
     left_out: Counter[str] = Counter()
     pages = sorted(path.rglob("news content.json"))
     lists = [file for file in (sorted(path.iterdir()) if path.is_dir() else [path]) if _LIST.fullmatch(file.name)]
-    if not pages and not lists:
-        raise InputError(f"{path} is a folder, but holds no FakeNewsNet pages or lists; give a labelled file.")
     stories: dict[str, list[Row]] = defaultdict(list)
     for row in _crawled(pages, left_out) if pages else _listed(lists):
         words = " ".join(f"{row.fields.get('title', '')} {row.fields.get('text', '')}".casefold().split())

@@ -1,14 +1,15 @@
 """News items and labelled examples, from rows."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from dkfnd.errors import InputError
+from dkfnd.errors import InputError, PageError
 from dkfnd.item import Example, Label, NewsItem
 from dkfnd.tools.readers.fakenewsnet import is_fakenewsnet, read_fakenewsnet
-from dkfnd.tools.readers.rows import Row, read_rows
+from dkfnd.tools.readers.row import Columns, Row
+from dkfnd.tools.readers.rows import read_rows
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +20,7 @@ _LABELS: dict[str, Label] = {
 }
 
 Placed = tuple[str, Example]
+ReadLink = Callable[[NewsItem], NewsItem]
 
 
 def item_of(row: Row) -> NewsItem:
@@ -31,19 +33,26 @@ def item_of(row: Row) -> NewsItem:
         raise InputError(f"{row.place}: {error}") from None
 
 
-def read_labelled(path: Path) -> list[Placed]:
-    return labelled(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path), str(path))
+def read_labelled(path: Path, columns: Columns | None = None, read_link: ReadLink | None = None) -> list[Placed]:
+    return labelled(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path, columns), str(path), read_link)
 
 
-def labelled(rows: Iterable[Row], name: str) -> list[Placed]:
+def labelled(rows: Iterable[Row], name: str, read_link: ReadLink | None = None) -> list[Placed]:
     """Every row as an example, with its place. One bad row refuses the lot, which it would skew."""
     found, problems, numbered = [], [], False
     for row in rows:
         try:
-            found.append((row.place, Example(item=item_of(row).identified(), label=_label_of(row))))
+            item, label = item_of(row), _label_of(row)
+            if item.is_link:
+                if read_link is None:
+                    raise InputError(f"{row.place}: only a link; fetch it into a bank with `dkfnd examples add`")
+                item = read_link(item)
+            found.append((row.place, Example(item=item.identified(), label=label)))
             numbered |= str(row.fields["label"]).strip()[0].isdigit()
         except InputError as error:
             problems.append(str(error))
+        except PageError as error:
+            problems.append(f"{row.place}: {error}".rstrip("."))
     refuse(problems, name)
     if not found:
         raise InputError(f"{name} holds no items; give rows with a text and a label.")

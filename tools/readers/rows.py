@@ -1,63 +1,61 @@
-"""Rows of named fields, from JSON Lines, JSON, CSV or TSV."""
+"""Rows of named fields, from a file of any kind that is read, a folder, or standard input."""
 
-import csv
-import io
 import json
+import logging
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import dropwhile, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from dkfnd.errors import InputError
-from dkfnd.item import MAX_CHARACTERS
-from dkfnd.tools.readers.text import kind_of, numbered_lines, read_text
+from dkfnd.errors import InputError, PageError
+from dkfnd.tools.links.article import article_in
+from dkfnd.tools.links.fetch import MAX_PAGE_BYTES
+from dkfnd.tools.readers.row import Columns, Row, named_row
+from dkfnd.tools.readers.tables import NO_HEADER, Header, find_header, table_rows, workbook_rows
+from dkfnd.tools.readers.text import decode, kind_of, numbered_lines, read_bytes
 
-if TYPE_CHECKING:
-    from _csv import Reader
+logger = logging.getLogger(__name__)
 
 JSON_LINES = (".jsonl", ".ndjson")
-TABLES = (".csv", ".tsv")
-ROW_FILES = (*JSON_LINES, ".json", *TABLES)
-SEPARATORS = "\t,;|"
-
-# Each field's usual names, best first.
-_NAMES = {
-    "id": ("id",),
-    "title": ("title", "headline"),
-    "text": ("text", "body", "content", "contents", "article", "claim"),
-    "url": ("url", "link"),
-    "date": ("date", "published"),
-    "label": ("label", "class", "verdict"),
-    "tweets": ("tweets",),
-    "evidence": ("evidence",),
-}
-_KNOWN = {name for names in _NAMES.values() for name in names}
-_WORDS = {*_NAMES["title"], *_NAMES["text"]}
-_ROWS_ABOVE_HEADER = 20
+TEXT_FILES = (".txt", ".md")
+PAGES = (".html", ".htm", ".xhtml")
+_TABLES = (".csv", ".tsv")
+_UNREADABLE = (".pdf", ".doc", ".docx", ".rtf", ".xls", ".ods", ".odt", ".numbers", ".mhtml")
+_LISTED_LINK = re.compile(
+    r"""\s*(?:[-*•]\s+|\d+[.)]\s+)?["<]?((?:https?://|www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/)[^\s"<>]*?)[">]?[,;]*\s*""",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
-class Row:
-    """The fields found at `place`, or the `problem` that kept them from being read."""
-
-    place: str
-    fields: Mapping[str, Any] = field(default_factory=dict)
-    problem: str | None = None
-
-
-def read_rows(path: Path) -> Iterator[Row]:
+def read_rows(path: Path, columns: Columns | None = None) -> Iterator[Row]:
     """A bad row is yielded with its problem. A file that is bad as a whole raises `InputError`."""
-    text, kind = read_text(path), kind_of(path)
-    if kind in TABLES:
-        return _table_rows(text, path)
-    if kind in ROW_FILES or text.lstrip().startswith(("{", "[")):
-        return json_rows(text)
-    raise InputError(f"Cannot tell what {path} holds; give a {', '.join(ROW_FILES)} file.")
+    if path.is_dir():
+        return _folder_rows(path)
+    if (kind := kind_of(path)) in _UNREADABLE:
+        raise InputError(f"Cannot read {kind} files; save a text as .txt, and a table as .xlsx or .csv.")
+    return rows_in(read_bytes(path), str(path), kind, columns)
 
 
-def json_rows(text: str) -> Iterator[Row]:
+def rows_in(data: bytes, name: str, kind: str = "", columns: Columns | None = None) -> Iterator[Row]:
+    """`kind` is the file's suffix. Where that does not settle what it holds, its opening does."""
+    if data.startswith(b"PK\x03\x04") or kind == ".xlsx":
+        return workbook_rows(data, name, columns)
+    if kind in PAGES or re.match(rb"\W{0,200}<(?:!doctype html|html)\b", data, re.IGNORECASE):
+        return iter([_page_row(Path(name).name, data)])
+    text = decode(data, name)
+    if kind in (*JSON_LINES, ".json") or (kind not in _TABLES and re.match(r'\s*(\[\s*)?\{\s*"', text)):
+        return json_rows(text, columns)
+    if (found := find_header(text, columns)) and (kind in _TABLES or _is_surely_a_header(found[0], kind)):
+        return table_rows(text, name, columns)
+    if _is_link_list(text):
+        return _link_rows(text)
+    if kind in _TABLES:
+        raise InputError(f"{name} {NO_HEADER}.")
+    return iter([_text_row("the text", text)] if text.strip() else [])
+
+
+def json_rows(text: str, columns: Columns | None = None) -> Iterator[Row]:
     """One object, a list of objects, or one object a line: each is saved under the others' suffixes."""
     try:
         whole = json.loads(text)
@@ -65,64 +63,83 @@ def json_rows(text: str) -> Iterator[Row]:
         if isinstance(error, json.JSONDecodeError) and re.match(r'\s*(\[\s*\{|\{\s*?\n\s*")', text):
             # One document over many lines: read line by line, every line would be a bad row.
             return iter([Row(f"line {error.lineno}", problem=f"not valid JSON ({error.msg})")])
-        return (_json_line(number, line) for number, line in numbered_lines(text))
+        return (_json_line(number, line, columns) for number, line in numbered_lines(text))
+    if isinstance(whole, dict) and not named_row("", whole, columns).fields.keys() & {"title", "text", "url"}:
+        lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+        whole = lists[0] if len(lists) == 1 and "evidence" not in whole else whole
     if isinstance(whole, list):
-        return (named_row(f"entry {number}", value) for number, value in enumerate(whole, start=1))
-    return iter([named_row("line 1", whole)])
+        return (_json_row(f"entry {number}", value, columns) for number, value in enumerate(whole, start=1))
+    return iter([_json_row("line 1", whole, columns)])
 
 
-def _json_line(number: int, line: str) -> Row:
+def _json_line(number: int, line: str, columns: Columns | None) -> Row:
     place = f"line {number}"
     try:
-        return named_row(place, json.loads(line))
+        return _json_row(place, json.loads(line), columns)
     except RecursionError:
         return Row(place, problem="its JSON is nested too deeply")
     except ValueError as error:
         return Row(place, problem=f"not valid JSON ({getattr(error, 'msg', 'a number is too long')})")
 
 
-def named_row(place: str, value: object) -> Row:
-    if not isinstance(value, Mapping):
-        return Row(place, problem='expected an object such as {"text": "..."}')
-    given = {str(key).strip().casefold(): cell for key, cell in value.items() if cell is not None and cell != ""}
-    return Row(place, {key: given[name] for key, names in _NAMES.items() for name in names[::-1] if name in given})
+def _json_row(place: str, value: object, columns: Columns | None) -> Row:
+    return named_row(place, {"text": value}) if isinstance(value, str) else named_row(place, value, columns)
 
 
-def _table_rows(text: str, path: Path) -> Iterator[Row]:
-    separator, position, header = _find_header(text, path)
-    rows = _cells(text, separator, strict=True)
-    line = 0
+def _is_surely_a_header(header: Header, kind: str) -> bool:
+    """An article may well hold the word "Link" or "Story" on a line of its own."""
+    if header.known > 1:
+        return True
+    return not header.position and kind not in TEXT_FILES and all(len(cell.split()) < 4 for cell in header.cells)
+
+
+def _is_link_list(text: str) -> bool:
+    lines = [line for _, line in islice(numbered_lines(text), 200) if not line.lstrip().startswith("#")]
+    links = sum(bool(_LISTED_LINK.fullmatch(line[:4000])) for line in lines)
+    return links > len(lines) / 2 or (links > 1 and links == len(lines) / 2)
+
+
+def _link_rows(text: str) -> Iterator[Row]:
+    """Comments, and a heading above the first link, are passed over."""
+    lines = ((number, line) for number, line in numbered_lines(text) if not line.lstrip().startswith("#"))
+    for number, line in dropwhile(lambda numbered: not re.search(r"\w\.\w|://", numbered[1]), lines):
+        if link := _LISTED_LINK.fullmatch(line[:4000]):
+            yield named_row(f"line {number}", {"url": link[1]})
+        else:
+            yield Row(f"line {number}", problem="it is not a link", cells={"url": line.strip()})
+
+
+def _text_row(place: str, text: str) -> Row:
+    return named_row(place, {"text": text.replace("\r\n", "\n")})
+
+
+def _page_row(place: str, page: bytes) -> Row:
     try:
-        for index, cells in enumerate(rows):
-            place, line = f"line {line + 1}", rows.line_num
-            cells = [re.sub(r"\r\n?", "\n", cell).strip() for cell in cells]
-            if index <= position or not any(cells) or [cell.casefold() for cell in cells] == header:
-                continue
-            if any(cells[len(header) :]):
-                yield Row(place, problem=f"more cells than the header; quote any text that holds {separator!r}")
-            else:
-                yield named_row(place, dict(zip(header, cells, strict=False)))
-    except csv.Error as error:
-        # After a broken quotation mark no later row can be trusted to start where it seems to.
-        raise InputError(f"{path}, line {line + 1}: {error}; check that row's quotation marks.") from None
+        if len(page) > 4 * MAX_PAGE_BYTES:
+            raise PageError(f"it holds over {4 * MAX_PAGE_BYTES:,} bytes")
+        return named_row(place, article_in(page))
+    except PageError as error:
+        return Row(place, problem=str(error))
 
 
-def _cells(text: str, separator: str, *, strict: bool = False) -> "Reader":
-    csv.field_size_limit(max(csv.field_size_limit(), 100 * MAX_CHARACTERS))
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    """The separator and early row that name the most known columns."""
-    candidates = [
-        (separator, position, names)
-        for separator in SEPARATORS
-        for position, cells in enumerate(islice(_cells(text[:100_000], separator), _ROWS_ABOVE_HEADER))
-        if _WORDS.intersection(names := [cell.strip().casefold() for cell in cells])
-    ]
-    if not candidates:
-        raise InputError(f"{path} has no header with a text or title column; name that column 'text'.")
-    separator, position, header = max(candidates, key=lambda found: len(_KNOWN.intersection(found[2])))
-    if repeated := sorted(name for name in _KNOWN if header.count(name) > 1):
-        raise InputError(f"{path} has two columns named {repeated[0]!r}; rename one.")
-    return separator, position, header
+def _folder_rows(folder: Path) -> Iterator[Row]:
+    """An item for each text or page, named by its path. A folder called fake or real labels what is in it."""
+    passed_over = []
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        # A browser saves a page's frames and pictures in NAME_files.
+        if not path.is_file() or any(part.startswith(".") or part.endswith("_files") for part in relative.parts):
+            continue
+        if (kind := kind_of(path)) not in (*TEXT_FILES, *PAGES):
+            passed_over.append(path.name)
+            continue
+        name = relative.as_posix()
+        try:
+            data = read_bytes(path)
+            row = _page_row(name, data) if kind in PAGES else _text_row(name, decode(data, name))
+        except InputError as error:
+            row = Row(name, problem=str(error))
+        label = {"label": path.parent.name} if path.parent.name.lower() in ("fake", "real") else {}
+        yield replace(row, fields={"id": name, **row.fields, **label}, cells={"file": name, **row.cells})
+    if passed_over:
+        logger.warning("Left out %d files that are no text or page, such as %s.", len(passed_over), passed_over[0])

@@ -24,6 +24,10 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
     """The whole file, unpacked if its name ends in `.gz`."""
     too_large = InputError(f"{path} holds over {MAX_FILE_BYTES // 2**20} MiB; split it into smaller files.")
     try:
@@ -37,7 +41,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {first_line(error)}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise too_large
-    return decode(data, str(path))
+    return data
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dkfnd.errors import InputError
-from dkfnd.tools.readers.rows import SEPARATORS
+from dkfnd.tools.readers.tables import SEPARATORS
 from dkfnd.tools.readers.text import numbered_lines, read_text
 
 _COLUMNS = ({"head", "subject"}, {"relation", "predicate"}, {"tail", "object"})

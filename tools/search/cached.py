@@ -1,4 +1,4 @@
-"""A source whose results are kept for good, so that an evaluation replays. A failure is not kept."""
+"""A source whose results are kept. A failure is not."""
 
 from pydantic import TypeAdapter
 
@@ -9,12 +9,28 @@ from dkfnd.tools.search.source import Query, SearchSource
 _PASSAGES = TypeAdapter(list[Evidence])
 
 
+class _Empty(Exception):  # noqa: N818 - it carries a result past the cache, and is no error
+    pass
+
+
 class CachedSource:
-    def __init__(self, source: SearchSource, address: str, cache: Cache) -> None:
-        self.name, self._source, self._address, self._cache = source.name, source, address, cache
+    """Results last for `hours`, or with `None` for good, so that an evaluation replays."""
+
+    def __init__(self, source: SearchSource, address: str, cache: Cache, hours: float | None = None) -> None:
+        self.name, self._source, self._address, self._cache, self._hours = source.name, source, address, cache, hours
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        key = ("search", self._address, query.terms, limit)
-        return _PASSAGES.validate_json(
-            self._cache.fetch(lambda: _PASSAGES.dump_json(self._source.search(query, limit)), *key)
-        )
+        def look() -> bytes:
+            found = self._source.search(query, limit)
+            if not found and self._hours is not None:
+                # Reports of a new event may be minutes away, and an engine that blocks us also answers "nothing".
+                raise _Empty
+            return _PASSAGES.dump_json(found)
+
+        key = ("search", self._address, query.terms, query.claim, limit)
+        try:
+            if self._hours is None:
+                return _PASSAGES.validate_json(self._cache.fetch(look, *key))
+            return _PASSAGES.validate_json(self._cache.fetch_recent(look, self._hours * 3600, *key))
+        except _Empty:
+            return []

@@ -70,7 +70,7 @@ class Corpus:
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         # Built from words, never parsed, so no text can be query syntax.
-        words = dict.fromkeys(_ANALYSER.analyze(" ".join(query.terms)))
+        words = dict.fromkeys(_ANALYSER.analyze(" ".join([*query.terms, query.claim])))
         any_word = tantivy.Query.boolean_query(
             [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
         )

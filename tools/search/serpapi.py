@@ -1,4 +1,4 @@
-"""Google through SerpAPI, with the query of section 4.2.2."""
+"""Google through SerpAPI, with the query of section 4.2.2, or with a claim."""
 
 import os
 
@@ -7,8 +7,8 @@ from pydantic import BaseModel, ValidationError
 from dkfnd.errors import InputError, SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
-from dkfnd.tools.search.service import JsonService
-from dkfnd.tools.search.source import Query, plain_words
+from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
+from dkfnd.tools.search.source import Query
 
 _REFUSALS = {
     401: "refused the key; check DKFND_SERPAPI_KEY",
@@ -47,14 +47,15 @@ class SerpApi:
             timeout=settings.search_timeout,
             patience=settings.search_patience,
             refusals=_REFUSALS,
+            per_minute=settings.search_per_minute or USUAL_PER_MINUTE,
         )
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        words = plain_words(" ".join(query.terms))
-        if not words:
+        if not query.words:
             return []
         # The domain goes as plain words, not as a site: filter, so other sites can appear.
-        params = {"engine": "google", "q": f"en.wikipedia.org {words}", "gl": "us", "hl": "en"}
+        words = query.words if query.claim else f"en.wikipedia.org {query.words}"
+        params = {"engine": "google", "q": words, "gl": "us", "hl": "en"}
         try:
             reply = _Reply.model_validate(self._service.get({**params, "api_key": self._key}))
         except ValidationError:

@@ -4,26 +4,28 @@ import json
 import logging
 import re
 import threading
-from collections import deque
 from collections.abc import Mapping
-from time import monotonic, sleep
+from time import monotonic
 from typing import Any
 
 import httpx
 
 from dkfnd.errors import SearchError
+from dkfnd.tools.journal import sleep, status
+from dkfnd.tools.pace import Pace
 
 logger = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 MAX_REPLY_BYTES = 5_000_000
+USUAL_PER_MINUTE = 120
 
 
 class _HideKeys(logging.Filter):
-    """httpx logs each URL, and SerpAPI takes its key in the URL."""
+    """httpx logs each URL, and SerpAPI and Google take their key in the URL."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        record.msg, record.args = re.sub(r"api_key=[^&\s]+", "api_key=hidden", record.getMessage()), ()
+        record.msg, record.args = re.sub(r"key=[^&\s]+", "key=hidden", record.getMessage()), ()
         return True
 
 
@@ -46,7 +48,7 @@ class JsonService:
     ) -> None:
         self._name, self._url, self._refusals = name, url, refusals
         self._timeout, self._patience, self._user_agent = timeout, patience, user_agent
-        self._sent: deque[float] = deque(maxlen=per_minute or 0)
+        self._pace = Pace(name, per_minute)
         self._one_at_a_time = threading.Lock()
 
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
@@ -61,13 +63,13 @@ class JsonService:
             except httpx.HTTPError:
                 problem = "could not be reached"
             else:
-                status = response.status_code
-                if status == 200:
+                code = response.status_code
+                if code == 200:
                     return self._parse(body)
-                problem = self._refusals.get(status, f"answered HTTP {status}")
-                if status in self._refusals or (status < 500 and status != 429):
+                problem = self._refusals.get(code, f"answered HTTP {code}")
+                if code in self._refusals or (code < 500 and code != 429):
                     break
-                if status == 429:
+                if code == 429:
                     problem = "is limiting the rate of requests (HTTP 429)"
                 if (asked := response.headers.get("retry-after", "")).isdecimal():
                     wait = float(asked)
@@ -75,15 +77,14 @@ class JsonService:
                 problem += "; try again later"
                 break
             logger.info("%s %s; trying again in %.1f s", self._name, problem, wait)
+            status(f"{self._name} {problem}; trying again")
             sleep(wait)
             patience -= wait
         raise SearchError(f"{self._name} {problem}.")
 
     def _request(self, params: Mapping[str, str | int]) -> tuple[httpx.Response, bytes]:
         with self._one_at_a_time:
-            if self._sent and len(self._sent) == self._sent.maxlen:
-                sleep(max(0.0, self._sent[0] + 60 - monotonic()))
-            self._sent.append(monotonic())
+            self._pace.wait()
             deadline = monotonic() + self._timeout
             body = bytearray()
             headers = {"User-Agent": self._user_agent}

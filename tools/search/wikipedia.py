@@ -1,6 +1,7 @@
 """Wikipedia's own search, which needs no key."""
 
 import textwrap
+from collections.abc import Mapping
 from importlib.metadata import version
 from urllib.parse import quote, urljoin
 
@@ -9,25 +10,22 @@ from pydantic import BaseModel, ValidationError
 from dkfnd.errors import SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
+from dkfnd.tools import journal
+from dkfnd.tools.passages import split_passages
 from dkfnd.tools.search.service import JsonService
 from dkfnd.tools.search.source import Query, plain_words
+from dkfnd.tools.words import best_matches
 
 _LONGEST_QUERY = 300
 _UNKNOWN_SHAPE = "Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL."
-_SEARCH = {
-    "action": "query",
-    "generator": "search",
-    "prop": "extracts",
-    "exintro": "1",
-    "explaintext": "1",
-    "format": "json",
-    "formatversion": "2",
-}
+_MATCHES_A_PAGE = 2
+_WHOLE_PAGE = {"action": "query", "prop": "extracts", "explaintext": "1", "format": "json", "formatversion": "2"}
+_SEARCH = {**_WHOLE_PAGE, "generator": "search", "exintro": "1"}
 
 
 class _Page(BaseModel):
     title: str
-    index: int
+    index: int = 0
     extract: str = ""
 
 
@@ -59,21 +57,43 @@ class Wikipedia:
             patience=settings.search_patience,
             refusals={403: "refused the request; set DKFND_CONTACT to your e-mail address"},
             user_agent=f"dkfnd/{version('dkfnd')}" + (f" ({settings.contact})" if settings.contact else ""),
-            per_minute=(200 if settings.contact else 10) if wikimedia else None,
+            per_minute=settings.search_per_minute or ((200 if settings.contact else 10) if wikimedia else None),
         )
+        # Each whole page costs a request.
+        self._pages_read = 1 if wikimedia and not settings.contact else 2
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """Every word must match, so a search that finds nothing is tried again with fewer terms."""
         terms = [words for term in query.terms if (words := plain_words(term))]
         while terms:
             if found := self._pages(textwrap.shorten(" ".join(terms), _LONGEST_QUERY, placeholder=""), limit):
-                return found
+                return self._with_matches(found, query, limit) if query.claim else found
             terms = terms[: len(terms) * 2 // 3]
         return []
 
+    def _with_matches(self, introductions: list[Evidence], query: Query, limit: int) -> list[Evidence]:
+        """An introduction need not hold the words that matched, so the first pages are read whole."""
+        first, rest = introductions[: self._pages_read], introductions[self._pages_read :]
+        found = []
+        for page in first:
+            found.append(page)
+            try:
+                whole = self._ask({**_WHOLE_PAGE, "titles": page.title})
+            except SearchError as error:
+                journal.note(f"Only the introduction of “{page.title}” was read. {error}")
+                continue
+            paragraphs = (line for read in whole[:1] for line in read.text.splitlines() if line not in page.text)
+            passages = [passage for paragraph in paragraphs for passage in split_passages(paragraph)]
+            matches = best_matches(query.claim, passages, _MATCHES_A_PAGE)
+            found += [page.model_copy(update={"text": passages[match]}) for match in matches]
+        return [*found, *rest][:limit]
+
     def _pages(self, words: str, limit: int) -> list[Evidence]:
+        return self._ask({**_SEARCH, "gsrsearch": words, "gsrlimit": limit})[:limit]
+
+    def _ask(self, params: Mapping[str, str | int]) -> list[Evidence]:
         try:
-            reply = _Reply.model_validate(self._service.get({**_SEARCH, "gsrsearch": words, "gsrlimit": limit}))
+            reply = _Reply.model_validate(self._service.get(params))
         except ValidationError:
             raise SearchError(_UNKNOWN_SHAPE) from None
         if reply.error:
@@ -86,7 +106,7 @@ class Wikipedia:
             Evidence(text=page.extract, title=page.title, url=self._link(page.title), source=self.name)
             for page in ranked
             if page.extract.strip()
-        ][:limit]
+        ]
 
     def _link(self, title: str) -> str:
         return urljoin(self._url, "/wiki/" + quote(title.replace(" ", "_"), safe="(),:'/"))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dkfnd import Detector
-from dkfnd.app.demo.run import DATA
+from dkfnd.app.demo.data import DATA
 from dkfnd.tools.encoder import Encoder
 from support import read_json_lines, shared, write_rows
 

@@ -1,0 +1,1 @@
+"""`dkfnd batch`: a file of items in, a report for each out, and nothing lost on the way."""

@@ -1,0 +1,85 @@
+"""Checks a batch's tasks on Ray Data. Each worker holds one detector, and results come back to the one ledger."""
+
+import json
+import logging
+import os
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from dkfnd.app.batch.checking import check_tasks
+from dkfnd.app.batch.ledger import Outcome, Task
+from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.graph.detector import Detector
+from dkfnd.report import Report
+
+_TASKS_A_PARCEL = 8
+_MOST_BLOCKS = 20_000
+
+
+class Worker:
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self._options = options
+        self._detector: Detector | None = None
+
+    def __call__(self, parcel: Mapping[str, str]) -> dict[str, str]:
+        """A named failure goes back as data, or Ray would bury it in its own."""
+        try:
+            self._detector = self._detector or Detector(**self._options)
+            outcomes = check_tasks(self._detector, (Task(*task) for task in json.loads(parcel["tasks"])))
+            done = [(task.key, task.stage, report.model_dump_json(), page) for task, report, page in outcomes]
+        except DkfndError as error:
+            return {"done": "[]", "failure": str(error)}
+        return {"done": json.dumps(done), "failure": ""}
+
+
+@contextmanager
+def connected(address: str, workers: int) -> Iterator[None]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        import ray
+    except ImportError:
+        raise InputError("--ray needs its extra; pip install 'dkfnd[ray]'.") from None
+    own: dict[str, Any] = {}
+    if address == "local":
+        cpus = max(workers, os.cpu_count() or 1)
+        own = {"num_cpus": cpus, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+    except (ConnectionError, ValueError) as error:
+        raise DkfndError(f"Cannot reach Ray at {address} ({first_line(error)}); try --ray local.") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def check_on_ray(options: Mapping[str, Any], workers: int, tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
+    """The workers share the cluster's processors and GPUs evenly. One that dies is started again, with its work."""
+    import ray
+    import ray.data
+
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.ERROR)
+    waiting = iter(tasks)
+    parcels = [{"tasks": json.dumps(parcel)} for parcel in iter(lambda: list(islice(waiting, _TASKS_A_PARCEL)), [])]
+    has = ray.cluster_resources()
+    if has.get("CPU", 0) < workers:
+        raise InputError(f"The cluster has {has.get('CPU', 0):.0f} processors; lower --workers.")
+    gpus = has.get("GPU", 0)
+    done = ray.data.from_items(parcels, override_num_blocks=min(len(parcels), _MOST_BLOCKS)).map(
+        Worker,
+        fn_constructor_args=(options,),
+        compute=ray.data.ActorPoolStrategy(size=workers),
+        num_cpus=has["CPU"] // workers,
+        num_gpus=1 / -(-workers // gpus) if gpus else 0,
+    )
+    del parcels
+    for batch in done.iter_batches(batch_size=None, prefetch_batches=0):
+        for failure, outcomes in zip(batch["failure"], batch["done"], strict=True):
+            if failure:
+                raise DkfndError(str(failure))
+            for key, stage, report, page in json.loads(outcomes):
+                yield Outcome(Task(key, stage, ""), Report.model_validate_json(report), page)

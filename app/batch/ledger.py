@@ -1,0 +1,186 @@
+"""What a batch has read and finished, on disk, so that the same command can go on from any moment."""
+
+import datetime
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.item import NewsItem
+from dkfnd.report import Report, Run
+from dkfnd.tools.readers.items import item_of
+from dkfnd.tools.readers.row import Row
+
+FORMAT_VERSION = 1
+Stage = Literal["examples", "full"]
+
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS fact (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE IF NOT EXISTS written (run TEXT, digest TEXT);
+CREATE TABLE IF NOT EXISTS page (key TEXT PRIMARY KEY, item TEXT);
+CREATE TABLE IF NOT EXISTS result (
+    settings TEXT, stage TEXT, key TEXT, failed INTEGER, rank REAL, report TEXT, PRIMARY KEY (settings, stage, key)
+);
+CREATE TEMP TABLE row (position INTEGER PRIMARY KEY, id TEXT, key TEXT, problem TEXT, cells TEXT);
+CREATE TEMP TABLE item (key TEXT UNIQUE, item TEXT);
+CREATE TEMP TABLE chosen (key TEXT PRIMARY KEY);
+PRAGMA user_version = {FORMAT_VERSION};
+"""
+
+
+class Task(NamedTuple):
+    """`key` is the fingerprint of the item as it was given, and `item` is its JSON."""
+
+    key: str
+    stage: Stage
+    item: str
+
+
+class Outcome(NamedTuple):
+    """`page` is the item's JSON once its link has been fetched."""
+
+    task: Task
+    report: Report
+    page: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    cells: Mapping[str, Any]
+    item: NewsItem | None
+    report: Report
+
+
+class Ledger:
+    """Results are kept under the `settings` that made them. The input is read anew each time, into scratch tables."""
+
+    def __init__(self, database: sqlite3.Connection, settings: str) -> None:
+        self._database, self._settings = database, settings
+        self.columns: dict[str, None] = {}
+        self.rows = 0
+
+    @classmethod
+    @contextmanager
+    def open(cls, home: Path, out: Path, settings: str) -> Iterator[Self]:
+        path = home / "batches" / f"{hashlib.sha256(bytes(out.resolve())).hexdigest()[:24]}.sqlite"
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        try:
+            with closing(sqlite3.connect(path, timeout=0.5)) as database:
+                database.executescript(
+                    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
+                    "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+                )
+                if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+                    raise InputError(f"The batch for {out} was begun by a newer dkfnd; upgrade to go on with it.")
+                database.executescript(_SCHEMA)
+                yield cls(database, settings)
+        except sqlite3.Error as error:
+            if "locked" in str(error):
+                raise InputError(f"Another batch is writing {out}; wait for it, or choose another --out.") from None
+            cure = "free some space" if "disk" in str(error) and "image" not in str(error) else "delete that file"
+            raise DkfndError(
+                f"Cannot keep results in {path} ({first_line(error)}); {cure}, and run this again."
+            ) from None
+
+    def read(self, rows: Iterable[Row]) -> str:
+        """Returns a digest of them all."""
+        digest = hashlib.sha256()
+        with self._database as database:
+            for self.rows, row in enumerate(rows, start=1):
+                given, key, problem = row.fields.get("id", row.cells.get("id")), None, None
+                item_id = str(given) if isinstance(given, str | int) else ""
+                try:
+                    item = item_of(row).identified()
+                    item_id, key = item.id, item.fingerprint
+                    database.execute("INSERT OR IGNORE INTO item VALUES (?, ?)", (key, item.model_dump_json()))
+                except InputError as error:
+                    problem = _storable(str(error))
+                self.columns |= dict.fromkeys(row.cells)
+                entry = (self.rows, _storable(item_id), key, problem, json.dumps(row.cells, default=_tagged))
+                database.execute("INSERT INTO row VALUES (?, ?, ?, ?, ?)", entry)
+                digest.update(repr(entry).encode())
+        return digest.hexdigest()
+
+    def choose(self, top: int | None) -> None:
+        """Which items get the full check: all, or those that the examples rank highest."""
+        ranked = """SELECT key FROM item JOIN result USING (key) WHERE settings = ? AND stage = 'examples' AND rank >= 0
+            ORDER BY rank DESC, item.rowid LIMIT ?"""
+        with self._database as database:
+            database.execute("DELETE FROM chosen")
+            query, values = (ranked, (self._settings, top)) if top else ("SELECT key FROM item", ())
+            database.execute(f"INSERT INTO chosen {query}", values)
+
+    def waiting(self, stage: Stage, *, again: bool) -> list[int]:
+        """The items that were never tried or, with `again`, that failed for a cause that may pass."""
+        query = f"""SELECT item.rowid FROM item {"JOIN chosen USING (key)" if stage == "full" else ""}
+            LEFT JOIN result ON settings = ? AND stage = ? AND result.key = item.key WHERE failed IS ? ORDER BY 1"""
+        return [number for (number,) in self._database.execute(query, (self._settings, stage, 1 if again else None))]
+
+    def task(self, number: int, stage: Stage) -> Task:
+        query = "SELECT key, coalesce(page.item, item.item) FROM item LEFT JOIN page USING (key) WHERE item.rowid = ?"
+        key, item = self._database.execute(query, (number,)).fetchone()
+        return Task(key, stage, item)
+
+    def record(self, outcome: Outcome) -> None:
+        task, report, page = outcome
+        rank = -1 if report.verdict == "error" else 0.5 if report.p_fake is None else report.p_fake
+        with self._database as database:
+            entry = (self._settings, task.stage, task.key, report.run.incomplete, rank, report.model_dump_json())
+            database.execute("INSERT OR REPLACE INTO result VALUES (?, ?, ?, ?, ?, ?)", entry)
+            if page:
+                database.execute("INSERT OR REPLACE INTO page VALUES (?, ?)", (task.key, page))
+
+    def results(self, preset: str) -> Iterator[Result]:
+        """One for each row, in order."""
+        query = """SELECT id, problem, cells, coalesce(page.item, item.item), report FROM row
+            LEFT JOIN item USING (key) LEFT JOIN page USING (key) LEFT JOIN chosen USING (key)
+            LEFT JOIN result ON settings = ? AND result.key = row.key
+                AND stage = iif(chosen.key IS NULL, 'examples', 'full')
+            ORDER BY position"""
+        for item_id, problem, cells, item, stored in self._database.execute(query, (self._settings,)):
+            if problem:
+                report = Report.of_unreadable(item_id, problem, Run(preset=preset, models={}))
+            else:
+                report = Report.model_validate_json(stored).model_copy(update={"id": item_id})
+            yield Result(json.loads(cells, object_hook=_untagged), item and NewsItem.model_validate_json(item), report)
+
+    def wrote(self, run: str, digest: str) -> bool:
+        query = "SELECT 1 FROM written WHERE run = ? AND digest = ?"
+        return self._database.execute(query, (run, digest)).fetchone() is not None
+
+    def will_write(self, run: str, digest: str) -> None:
+        with self._database as database:
+            database.execute("DELETE FROM fact")
+            database.execute("INSERT INTO written VALUES (?, ?)", (run, digest))
+
+    def finish(self, run: str, summary: str) -> None:
+        """Nothing is left to try, so users' texts are erased. What stays tells this run's files from any other."""
+        with self._database as database:
+            for table in ("result", "page", "fact"):
+                database.execute(f"DELETE FROM {table}")
+            database.execute("INSERT INTO fact VALUES (?, ?)", (run, summary))
+
+    def summary_if_finished(self, run: str) -> str | None:
+        found = self._database.execute("SELECT value FROM fact WHERE name = ?", (run,)).fetchone()
+        return found[0] if found else None
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _tagged(cell: object) -> object:
+    """A workbook's dates stay dates. No key of a user's begins with a null."""
+    return {f"\0{type(cell).__name__}": cell.isoformat()} if isinstance(cell, datetime.date) else str(cell)
+
+
+def _untagged(value: dict[str, Any]) -> object:
+    for kind in (datetime.date, datetime.datetime):
+        if isinstance(written := value.get(f"\0{kind.__name__}"), str):
+            return kind.fromisoformat(written)
+    return value

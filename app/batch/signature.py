@@ -1,0 +1,30 @@
+"""A digest of everything besides the item that a report depends on."""
+
+import hashlib
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from dkfnd.item import Example
+from dkfnd.settings import Settings
+from dkfnd.tools.search.choice import SERVICES
+
+# What a person changes in order to get a failed run through, and which no finished report depends on.
+_ONLY_HOW = {
+    "columns", "concurrency", "contact", "device", "examples", "factcheck_key", "home", "link_seconds_apart",
+    "link_timeout", "llm_key", "llm_timeout", "search_cache_hours", "search_patience", "search_per_minute",
+    "search_timeout", "serpapi_key", "token",
+}  # fmt: skip
+
+
+def signature(settings: Settings, examples: Sequence[Example]) -> str:
+    digest = hashlib.sha256(f"{version('dkfnd')} {settings.model_dump_json(exclude=_ONLY_HOW)}".encode())
+    for example in examples:
+        digest.update(example.model_dump_json().encode())
+    corpora = [name for name in settings.search or () if name.lower() not in (*SERVICES, "none")]
+    models = [settings.encoder, settings.embeddings, settings.entailment, settings.reranker, settings.spacy_model]
+    for name in filter(None, [*corpora, settings.kg, (settings.llm or "").partition(":")[2], *models]):
+        for file in sorted(Path(name).expanduser().rglob("[!.]*")):
+            if file.is_file():
+                digest.update(f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns}".encode())
+    return digest.hexdigest()

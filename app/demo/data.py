@@ -1,0 +1,41 @@
+"""The demo's items, examples, documents and graph. All are model-written, about an invented country."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dkfnd.app.terminal import say
+from dkfnd.item import NewsItem
+from dkfnd.tools.examples.bank import Bank
+from dkfnd.tools.readers.items import item_of, read_labelled
+from dkfnd.tools.readers.rows import read_rows
+from dkfnd.tools.search.corpus import index_corpus
+
+DATA = Path(__file__).parent
+_BANK = "dkfnd-demo"
+
+
+def demo_items() -> list[tuple[NewsItem, str]]:
+    """Each with what it was written to be."""
+    return [(item_of(row), row.fields["label"]) for row in read_rows(DATA / "items.jsonl")]
+
+
+@contextmanager
+def demo_options() -> Iterator[dict[str, Any]]:
+    from dkfnd.tools.kg.train import Recipe, train_graph
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        corpus, graph = Path(scratch, "demo-documents"), Path(scratch, "demo-graph")
+        say("Indexing the documents and training a small knowledge graph")
+        index_corpus(DATA / "documents.jsonl", corpus)
+        train_graph(DATA, graph, Recipe(width=32, epochs=100))
+        yield {"examples": DATA / "examples.jsonl", "search": corpus, "kg": graph, "documents": 4}
+
+
+def demo_bank(home: Path) -> str:
+    """The examples as a stored bank, which marks on the page can add to."""
+    if Bank.stored(home, _BANK) is None:
+        Bank(home, _BANK).add(read_labelled(DATA / "examples.jsonl"), "the demo")
+    return _BANK

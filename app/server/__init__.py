@@ -1,0 +1,1 @@
+"""`dkfnd serve`: the HTTP API and the chat page."""

@@ -1,0 +1,103 @@
+"""The routes that check an item."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from time import monotonic
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import StreamingResponse
+from pydantic import model_validator
+
+from dkfnd.app.server.desk import Desk
+from dkfnd.app.server.history import History
+from dkfnd.errors import DkfndError
+from dkfnd.event import Event
+from dkfnd.item import NewsItem
+from dkfnd.report import Report, Value
+from dkfnd.settings import Settings
+from dkfnd.tools.follow_up import as_statement
+
+_SECONDS_BETWEEN_BEATS = 5
+
+
+class Problem(Value):
+    detail: str
+
+
+class Item(NewsItem):
+    """A news item: a `text` or `title`, or a `url`. Settings are the server's own, and cannot be sent."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_no_setting(cls, given: object) -> object:
+        if isinstance(given, dict) and (named := sorted(given.keys() & Settings.model_fields.keys())):
+            raise ValueError(f"{named[0]} is a setting, and a request cannot change one")
+        return given
+
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"model": Problem, "description": "The body is too large."},
+    422: {"model": Problem, "description": "The item is unusable."},
+    429: {"model": Problem, "description": "The queue is full."},
+    503: {"model": Problem, "description": "A model is unavailable."},
+}
+
+
+def check_routes(desk: Desk, history: History) -> APIRouter:
+    routes = APIRouter(prefix="/api", responses=_REFUSALS)
+
+    @routes.post("/check")
+    async def check(item: Item, request: Request) -> Report:
+        """Checks one item. Nothing is stored."""
+        async with aclosing(desk.admit(item, request.is_disconnected, tokens=False)) as events:
+            return next(iter([event.report async for event in events if event and event.report]))
+
+    @routes.post(
+        "/stream",
+        response_class=StreamingResponse,
+        responses={200: {"model": Event, "content": {"text/event-stream": {}}}},
+    )
+    async def stream(item: Item, request: Request, keep: bool = False) -> StreamingResponse:
+        """Checks one item, with a server-sent event for each step. A failure is an `error` event with a `detail`.
+
+        With `keep` the report joins the history, and a last event, `kept`, holds its `entry`.
+        """
+        news = item.model_copy(update={"text": as_statement(item.text)}) if keep else item
+        events = desk.admit(news, request.is_disconnected, tokens=True)
+        headers = {"X-Accel-Buffering": "no"}
+        return StreamingResponse(_sent(events, history if keep else None), 200, headers, "text/event-stream")
+
+    return routes
+
+
+async def _sent(events: AsyncGenerator[Event | None, None], history: History | None) -> AsyncIterator[str]:
+    item, last_sent = None, monotonic()
+    try:
+        async with aclosing(events):
+            async for event in events:
+                if event is None and monotonic() - last_sent < _SECONDS_BETWEEN_BEATS:
+                    continue
+                last_sent = monotonic()
+                if event is None:
+                    yield ": still here\n\n"
+                    continue
+                item = event.item or item
+                kept = (
+                    await asyncio.to_thread(history.add, item, event.report)
+                    if history and item and event.report
+                    else None
+                )
+                yield _message(
+                    {key: value for key, value in event.model_dump(mode="json").items() if value is not None}
+                )
+                if kept:
+                    yield _message({"type": "kept", "entry": kept.model_dump(mode="json")})
+    except DkfndError as error:
+        yield _message({"type": "error", "detail": str(error)})
+
+
+def _message(data: dict[str, Any]) -> str:
+    return f"event: {data['type']}\ndata: {json.dumps(data)}\n\n"

@@ -1,0 +1,53 @@
+// What can be done with a kept report: marking it, copying it and downloading it.
+
+import { button, el, fill } from "./dom.js";
+import { call, json } from "./server.js";
+
+const DOWNLOADS = { Markdown: ["markdown", "md"], JSON: ["json", "json"], ClaimReview: ["claimreview", "jsonld"] };
+
+export function actions(entry, setup, marked) {
+  const outcome = el("p.quiet", { role: "status" });
+  const telling = (work) => async () => fill(outcome, await work().catch((error) => error.message));
+  const exported = (form) => call(`api/history/${entry.id}/as/${form}`);
+
+  const { verdict } = entry.report;
+  const choices = { fake: { fake: "Right", real: "Wrong" }, real: { real: "Right", fake: "Wrong" } }[verdict];
+  const marks = Object.entries(choices ?? { fake: "Fake", real: "Real" }).map(([label, text]) => {
+    const mark = telling(async () => {
+      await json(`api/history/${entry.id}/label`, { method: "POST", body: { label } });
+      for (const other of marks) other.setAttribute("aria-pressed", other === node);
+      marked();
+      const use = setup.bank_in_use ? "The next check learns from it." : `Start the server with --examples ${setup.bank} to use it.`;
+      return `Added to the bank “${setup.bank}” as ${label}. ${use}`;
+    });
+    const node = button(text, mark, { "aria-pressed": entry.label === label });
+    return node;
+  });
+
+  const copy = telling(async () => {
+    if (!navigator.clipboard) return "The browser allows copying over HTTPS only; download the report instead.";
+    await navigator.clipboard.writeText(await (await exported("markdown")).text());
+    return "Copied as Markdown.";
+  });
+  const downloads = Object.entries(DOWNLOADS).map(([name, [form, suffix]]) => {
+    const download = telling(async () => {
+      const href = URL.createObjectURL(await (await exported(form)).blob());
+      el("a", { href, download: `dkfnd-${entry.id.slice(0, 8)}.${suffix}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 10000);
+      return "";
+    });
+    return button(name, download, { "aria-label": `Download as ${name}` });
+  });
+
+  const question = el("span.quiet", {}, choices ? "Is this verdict right?" : "Do you know what it is?");
+  const wasRead = entry.item.text || entry.item.title;
+  return [
+    el(
+      "div.row.actions",
+      {},
+      el("div.row", {}, wasRead && [question, marks]),
+      el("div.row", {}, button("Copy", copy), el("span.quiet", {}, "or download"), downloads),
+    ),
+    outcome,
+  ];
+}

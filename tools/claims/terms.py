@@ -1,0 +1,33 @@
+"""A claim's names and key words."""
+
+import re
+
+from dkfnd.tools.words import STOP_WORDS
+
+_TERMS = 6
+_CAPITALISED = r"[A-ZÀ-ÖØ-Þ](?:\.(?=\s?[A-Z])|[\w-]|['’](?=[A-Z]))*"
+_NAME = re.compile(rf"(?<![\w'’]){_CAPITALISED}(?: (?:(?:of|de|da|van|von|der|bin|del) )?{_CAPITALISED}){{0,4}}")
+# What makes a claim false is often one of these, so the page that shows it will not hold them.
+_UNLIKELY_IN_EVIDENCE = frozenset({"never", "nor", "didn", "wasn", "isn", "hasn", "doesn", "ever"})
+
+
+def names_in(text: str) -> list[re.Match[str]]:
+    """Runs of capitalised words, less the stop words that open a sentence."""
+    found, position = [], 0
+    while match := _NAME.search(text, position):
+        first = match[0].split()[0]
+        if first.casefold() in STOP_WORDS and not (first.isupper() and len(first) > 1):
+            position = match.start() + len(first)
+        else:
+            found.append(match)
+            position = match.end()
+    return found
+
+
+def search_terms(statement: str) -> tuple[str, ...]:
+    """The first name, which is mostly the subject; then a few key words; then the other names."""
+    names = [match[0] for match in names_in(statement)]
+    named = {word.casefold() for name in names for word in re.findall(r"\w+", name)}
+    unwanted = named | STOP_WORDS | _UNLIKELY_IN_EVIDENCE
+    plain = [word for word in re.findall(r"[^\W\d_]{3,48}", statement) if word.casefold() not in unwanted]
+    return tuple(dict.fromkeys([*names[:1], *plain[:2], *names[1:], *plain[2:]]))[:_TERMS]

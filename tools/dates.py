@@ -1,0 +1,34 @@
+"""Dates as pages and people write them."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+from dateutil import parser
+
+_AGO = re.compile(r"(\d{1,3}|an?) (second|min|hour|day|week|month|year)\w* ago", re.IGNORECASE)
+_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+_YEAR_FIRST = re.compile(r"\s*\d{4}")
+
+
+class Period(NamedTuple):
+    """The days that a date may mean: "2020" is a year long, and 03/04/2020 is in March or in April."""
+
+    first: datetime.date
+    last: datetime.date
+
+
+def period_of(text: str) -> Period | None:
+    if ago := _AGO.search(text[:80]):
+        count = int(ago[1]) if ago[1].isdigit() else 1
+        day = datetime.date.today() - datetime.timedelta(count * _DAYS.get(ago[2].lower(), 0))
+        return Period(day, day)
+    try:
+        readings = [
+            parser.parse(text[:80], default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in (datetime.datetime(1, 1, 1), datetime.datetime(1, 12, 31))
+            for day_first in {False, not _YEAR_FIRST.match(text)}
+        ]
+    except (ValueError, ArithmeticError):
+        return None
+    return Period(min(readings), max(readings)) if min(readings).year > 1 else None

@@ -1,0 +1,86 @@
+"""Matrix products in 8-bit integers, which an x86 CPU does about twice as fast, in a quarter of the memory.
+
+A few channels of a transformer's activations are far larger than the rest, and would leave the others no
+precision. So inputs and weights are both turned by one Hadamard matrix, which spreads those channels out and
+leaves the product as it was (Ashkboos et al., 2024). Each token has its own scale, so no row depends on its batch.
+"""
+
+import threading
+import warnings
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+BLOCK = 64
+# A CPU without VNNI adds each two products in 16 bits. Short of 127, turned weights all but never fill them.
+_LARGEST_WEIGHT = 110
+_ZERO = 128
+_latest = threading.local()
+
+Product = Callable[[Tensor], Tensor]
+
+
+def is_supported() -> bool:
+    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+class Int8Linear(nn.Module):
+    """Takes and gives float32."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight = _turned(linear.weight.detach().float())
+        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
+        self._product = _kernel()(weight.div_(scales[:, None]).round_().to(torch.int8), scales)
+        self._bias = None if linear.bias is None else linear.bias.detach().float().clone()
+
+    def forward(self, rows: Tensor) -> Tensor:
+        scaled, scales = _scaled(rows)
+        product = self._product(scaled)
+        product = product.mul_(scales) if self._bias is None else torch.addcmul(self._bias, product, scales)
+        return product.view(*rows.shape[:-1], -1)
+
+
+def _kernel() -> Callable[[Tensor, Tensor], Product]:
+    """FBGEMM is several times faster on a few rows, as in decoding, but torch has said that it will drop it."""
+    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm")
+    return by_fbgemm if has_fbgemm and hasattr(torch, "_make_per_channel_quantized_tensor") else by_onednn
+
+
+def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        marked = torch._make_per_channel_quantized_tensor(weight, scales.double(), torch.zeros(len(weight)).long(), 0)
+    packed = torch.ops.quantized.linear_prepack(marked, None)
+    return lambda rows: torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, _ZERO, packed)
+
+
+def by_onednn(weight: Tensor, scales: Tensor) -> Product:
+    packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight)).long()
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows.add(_ZERO + 0.5).byte(), 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+    )
+
+
+def _scaled(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Queries, keys and values are made from the same rows, so the last result is kept."""
+    if getattr(_latest, "rows", None) is not rows:
+        turned = _turned(rows.reshape(-1, rows.shape[-1]))
+        scales = turned.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / 127
+        _latest.rows, _latest.result = rows, (turned.div_(scales), scales)
+    result: tuple[Tensor, Tensor] = _latest.result
+    return result
+
+
+def _turned(rows: Tensor) -> Tensor:
+    return (rows.reshape(-1, BLOCK) @ _hadamard()).view(rows.shape)
+
+
+@cache
+def _hadamard() -> Tensor:
+    with torch.inference_mode(False):
+        matrix = torch.ones(1, 1)
+        while len(matrix) < BLOCK:
+            matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
+        return matrix.div(BLOCK**0.5)

@@ -1,0 +1,1 @@
+"""From a link, or a saved page, to its article."""

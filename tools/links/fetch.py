@@ -1,0 +1,174 @@
+"""Gets a page from a public address: verified, bounded in size, time and redirects, and politely."""
+
+import ipaddress
+import socket
+import ssl
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from time import monotonic
+from typing import Any
+
+import httpx
+
+from dkfnd.errors import PageError
+from dkfnd.settings import Settings
+from dkfnd.tools import journal
+
+MAX_PAGE_BYTES = 5_000_000
+MAX_REDIRECTS = 5
+_LONGEST_PAUSE = 60.0
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_STATUSES = {
+    401: "it asks for a login",
+    402: "it is behind a paywall",
+    403: "the site refuses to show it",
+    404: "the link is dead",
+    410: "the link is dead",
+    429: "the site asks for fewer requests",
+    451: "it is withheld for legal reasons",
+}
+
+
+class _Host:
+    def __init__(self) -> None:
+        self.turn, self.free_at = threading.Lock(), 0.0
+
+
+class Fetcher:
+    """A host gets one request at a time, with a pause between them, which is longer if it asks for that."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._timeout, self._apart = settings.link_timeout, settings.link_seconds_apart
+        self._private = {host.casefold() for host in settings.private_hosts}
+        self._agent = f"dkfnd/{version('dkfnd')}"
+        self._hosts: dict[str, _Host] = {}
+
+    def __call__(self, link: str) -> tuple[bytes, str]:
+        """The page and its final address. Raises `PageError`."""
+        try:
+            url = httpx.URL(link if "://" in link else f"https://{link}")
+            for _ in range(MAX_REDIRECTS + 1):
+                response, body = self._get(url)
+                if not response.has_redirect_location:
+                    return body, str(url)
+                url = url.join(response.headers["location"])
+        except (httpx.InvalidURL, UnicodeError, OverflowError):
+            raise PageError("its link is not a web address") from None
+        except httpx.TimeoutException:
+            raise PageError(f"it did not come within {self._timeout:g} s", may_pass=True) from None
+        except (httpx.HTTPError, OSError, zlib.error) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise PageError("the site's certificate cannot be verified") from None
+            raise PageError("the site could not be reached, or broke off", may_pass=True) from None
+        raise PageError(f"it redirects more than {MAX_REDIRECTS} times")
+
+    def _get(self, url: httpx.URL) -> tuple[httpx.Response, bytes]:
+        *others, last = self._addresses(url)
+        with self._politely(url.host) as host:
+            for address in others[:2]:
+                try:
+                    return self._request(url, address, host)
+                except (httpx.ConnectError, httpx.ConnectTimeout):
+                    continue
+            return self._request(url, last, host)
+
+    def _addresses(self, url: httpx.URL) -> list[str]:
+        if url.scheme not in ("http", "https") or not url.host:
+            raise PageError("only http and https links are fetched")
+        found = socket.getaddrinfo(url.raw_host, url.port, type=socket.SOCK_STREAM)
+        addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+        allowed = {url.host, url.netloc.decode()} & self._private
+        if not allowed and not all(map(is_public, addresses)):
+            raise PageError(f"{url.host} is a private address, and is not in DKFND_PRIVATE_HOSTS")
+        return addresses
+
+    @contextmanager
+    def _politely(self, name: str) -> Iterator[_Host]:
+        host = self._hosts.setdefault(name, _Host())
+        with host.turn:
+            journal.sleep(max(0.0, host.free_at - monotonic()))
+            try:
+                yield host
+            finally:
+                host.free_at = max(host.free_at, monotonic() + self._apart)
+
+    def _request(self, url: httpx.URL, address: str, host: _Host) -> tuple[httpx.Response, bytes]:
+        """Connects to the very address that was checked, so that a second look-up cannot give another."""
+        headers = {"Host": url.netloc.decode(), "User-Agent": self._agent, "Accept-Encoding": "gzip"}
+        with (
+            _deadline(self._timeout) as trace,
+            httpx.Client(verify=_certificates(), trust_env=False, timeout=self._timeout) as client,
+            client.stream(
+                "GET",
+                url.copy_with(host=address, username="", password=""),
+                headers={**headers, "Accept": "text/html, application/xhtml+xml"},
+                extensions={"sni_hostname": url.raw_host.decode(), "trace": trace},
+            ) as response,
+        ):
+            if (asked := response.headers.get("retry-after", "")).isdecimal():
+                host.free_at = monotonic() + min(float(asked), _LONGEST_PAUSE)
+            return response, b"" if response.has_redirect_location else _body(response)
+
+
+def is_public(address: str) -> bool:
+    """An IPv6 address that wraps an IPv4 one is judged by that."""
+    ip = ipaddress.ip_address(address.partition("%")[0])
+    if isinstance(ip, ipaddress.IPv6Address):
+        ip = ip.ipv4_mapped or ip.sixtofour or (ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip)
+    return ip.is_global and not (ip.is_multicast or ip.is_reserved)
+
+
+def _body(response: httpx.Response) -> bytes:
+    if (code := response.status_code) != 200:
+        cause = _STATUSES.get(code, "the site gave no page")
+        raise PageError(f"{cause} (HTTP {code})", may_pass=code >= 500 or code in (408, 429))
+    kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if kind not in _PAGE_TYPES:
+        raise PageError(f"it is not an article, but {kind[:60]}")
+    # Unpacked here, because httpx would unpack a small reply into any size at all.
+    unpacker = zlib.decompressobj(47) if "gzip" in response.headers.get("content-encoding", "").lower() else None
+    body = bytearray()
+    for chunk in response.iter_raw():
+        body += unpacker.decompress(chunk, MAX_PAGE_BYTES + 1) if unpacker else chunk
+        if len(body) > MAX_PAGE_BYTES:
+            raise PageError(f"it holds over {MAX_PAGE_BYTES:,} bytes")
+    return bytes(body)
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[object]:
+    """httpx times each read alone, so a reply that trickles in is ended by shutting its socket. Yields a trace hook."""
+    connections: list[socket.socket] = []
+    late = threading.Event()
+
+    def trace(event: str, details: dict[str, Any]) -> None:
+        if event == "connection.connect_tcp.complete":
+            connections.append(details["return_value"].get_extra_info("socket").dup())
+
+    def end() -> None:
+        late.set()
+        for connection in connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    timer = threading.Timer(seconds, end)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield trace
+    finally:
+        timer.cancel()
+        for connection in connections:
+            connection.close()
+        if late.is_set():
+            raise httpx.ReadTimeout("The page is trickling in.")
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

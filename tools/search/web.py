@@ -1,0 +1,63 @@
+"""Web and news search with no key, through ddgs."""
+
+from itertools import zip_longest
+from typing import Any
+
+from dkfnd.errors import SearchError
+from dkfnd.item import Evidence
+from dkfnd.settings import Settings
+from dkfnd.tools import journal
+from dkfnd.tools.pace import Pace
+from dkfnd.tools.search.source import Query
+
+_PER_MINUTE = 20
+_ATTEMPTS = 2
+
+
+class Web:
+    name = "web"
+
+    def __init__(self, settings: Settings) -> None:
+        self._timeout = max(1, round(settings.search_timeout))
+        self._pace = Pace("web search", settings.search_per_minute or _PER_MINUTE)
+
+    def search(self, query: Query, limit: int) -> list[Evidence]:
+        """News and pages in turns. One of the two failing is only a note."""
+        if not query.words:
+            return []
+        answers = [self._ask(kind, query.words, limit) for kind in ("news", "text")]
+        if answers == [None, None]:
+            raise SearchError("Web search could not be reached, or did not answer in time; try again later.")
+        if None in answers:
+            journal.note_failure(
+                f"Web search gave no {'news' if answers[0] is None else 'pages'}, as that part was down."
+            )
+        found = [
+            Evidence(
+                text=hit["body"],
+                url=hit.get("url") or hit.get("href") or "",
+                title=hit.get("title") or "",
+                date=hit.get("date") or "",
+                source=self.name,
+            )
+            for turn in zip_longest(*filter(None, answers))
+            for hit in turn
+            if hit and hit.get("body")
+        ]
+        if not found:
+            journal.note("Web search gave nothing, which is also how its engines answer when they block a client.")
+        return found[:limit]
+
+    def _ask(self, kind: str, words: str, limit: int) -> list[dict[str, Any]] | None:
+        """`None` if it failed."""
+        import ddgs
+        from ddgs.exceptions import DDGSException
+
+        for _ in range(_ATTEMPTS):
+            self._pace.wait()
+            try:
+                return list(getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit))
+            except DDGSException as error:
+                if "no results" in str(error).lower():
+                    return []
+        return None

@@ -1,0 +1,47 @@
+"""Cheap comparisons of texts by their words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be because been before being between both but by can could did do
+    does during each for from had has have he her here him his how i if in into is it its just may me might more most
+    my no not of on one only or other our out over s said says she should so some such t than that the their them then
+    there these they this those to under up us very was we were what when where which while who whom why will with
+    would you your""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[^\W_]+")
+_STEM = 5
+_SHINGLE = 4
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def stems(text: str) -> set[str]:
+    """The openings of the content words, so that "elected" meets "election"."""
+    return {word.removesuffix("s")[:_STEM] for word in words(text) if word not in STOP_WORDS}
+
+
+def coverage(part: str, whole: str) -> float:
+    """The share of `part`'s content words that `whole` holds."""
+    wanted = stems(part)
+    return len(wanted & stems(whole)) / max(1, len(wanted))
+
+
+def best_matches(query: str, texts: Sequence[str], most: int) -> list[int]:
+    """The positions of the texts that share the most with `query`, rare words counting for more."""
+    wanted = stems(query)
+    shared = [wanted & stems(text) for text in texts]
+    spread = Counter(stem for found in shared for stem in found)
+    scores = [math.fsum(math.log(1 + len(texts) / spread[stem]) for stem in found) for found in shared]
+    return sorted(range(len(texts)), key=lambda position: -scores[position])[:most]
+
+
+def shingles(text: str) -> set[tuple[str, ...]]:
+    """Every run of four words. Two texts that share most of these are one text."""
+    found = words(text)
+    return {tuple(found[start : start + _SHINGLE]) for start in range(max(1, len(found) - _SHINGLE + 1))}
