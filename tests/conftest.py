@@ -37,6 +37,7 @@ def isolated(monkeypatch, tmp_path):
         if name.startswith(("DKFND_", "SERPAPI_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DKFND_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DKFND_LINK_SECONDS_APART", "0")
     closed = f"http://127.0.0.1:{free_port()}/"
     for service in (
         "WIKIPEDIA",

@@ -3,9 +3,11 @@
 import json
 import logging
 import os
+import tempfile
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from dkfnd.app.batch.checking import check_tasks
@@ -36,23 +38,40 @@ class Worker:
 
 @contextmanager
 def connected(address: str, workers: int) -> Iterator[None]:
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    try:
-        import ray
-    except ImportError:
-        raise InputError("--ray needs its extra; pip install 'dkfnd[ray]'.") from None
-    own: dict[str, Any] = {}
-    if address == "local":
-        cpus = max(workers, os.cpu_count() or 1)
-        own = {"num_cpus": cpus, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-    try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
-    except (ConnectionError, ValueError) as error:
-        raise DkfndError(f"Cannot reach Ray at {address} ({first_line(error)}); try --ray local.") from None
-    try:
-        yield
-    finally:
-        ray.shutdown()
+    with _kept_local() if address == "local" else nullcontext():
+        try:
+            import ray
+        except ImportError:
+            raise InputError("--ray needs its extra; pip install 'dkfnd[ray]'.") from None
+        own = {"num_cpus": max(workers, os.cpu_count() or 1), "include_dashboard": False} if address == "local" else {}
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+        except (ConnectionError, ValueError) as error:
+            raise DkfndError(f"Cannot reach Ray at {address} ({first_line(error)}); try --ray local.") from None
+        try:
+            yield
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def _kept_local() -> Iterator[None]:
+    """Left alone, a new Ray listens on every interface, and asks cloud providers' metadata services where it is.
+
+    It asks even with its usage reports off, unless the home folder holds a cluster's description.
+    """
+    from huggingface_hub.constants import HF_HOME
+
+    earlier = dict(os.environ)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        os.environ.update(HOME=home, USERPROFILE=home, HF_HOME=HF_HOME)
+        os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(earlier)
 
 
 def check_on_ray(options: Mapping[str, Any], workers: int, tasks: Iterable[Task]) -> Generator[Outcome, None, None]:

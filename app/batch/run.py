@@ -101,8 +101,9 @@ def _checker(job: Job, options: Mapping[str, Any], stack: ExitStack) -> Check:
 
     from dkfnd.app.batch.cluster import check_on_ray, connected
 
+    paths = {name: Path(name).expanduser() for name in options["search"] or ()}
+    folders = [str(path.resolve()) if path.exists() else name for name, path in paths.items()]
     stack.enter_context(connected(job.ray, job.workers))
-    folders = [str(Path(name).resolve()) if Path(name).exists() else name for name in options["search"] or ()]
     anywhere = {**options, "search": folders or options["search"], "kg": options["kg"] and options["kg"].resolve()}
     return partial(check_on_ray, anywhere, job.workers)
 

@@ -8,7 +8,6 @@ import pytest
 from dkfnd.app.check import read_item
 from dkfnd.app.terminal import show_report
 from dkfnd.report import Report, Run
-from support import TINY_LLM, read_json_lines, write_rows
 
 ITEM = {"text": "The dam burst.", "evidence": [{"text": "The dam stands."}]}
 
@@ -19,7 +18,7 @@ ITEM = {"text": "The dam burst.", "evidence": [{"text": "The dam stands."}]}
         (["check", " "], 2, "give it a text"),
         (["check", "no such story.txt"], 2, "check the path"),
         (["check", "drafts/story"], 2, "check the path"),
-        (["check", "https://example.org/story.html"], 2, "give the article's text"),
+        (["serve", "--host", "0.0.0.0"], 2, "set DKFND_TOKEN"),
         (["check", "A story", "--examples", "absent.csv"], 2, "check the path"),
         (["check", "A story", "--preset", "paper"], 2, "set DKFND_SERPAPI_KEY"),
         (["check", "A story", "--preset", "fast"], 2, "'default' or 'paper'"),
@@ -72,34 +71,6 @@ def test_text_is_never_markup_or_a_terminal_code(capsys):
     printed = capsys.readouterr().out
     assert "[red]x  [2J :fire:" in printed
     assert "\x1b[2J" not in printed
-
-
-@pytest.mark.models
-def test_a_batch_keeps_order_and_turns_bad_rows_into_errors(dkfnd, tmp_path):
-    items = write_rows(tmp_path / "in.jsonl", [{"id": "a", **ITEM}, {"id": "b", "text": ""}, 5, {"text": "Alone."}])
-    options = ["--preset", "paper", "--llm", f"hf:{TINY_LLM}", "--search", "none"]
-    assert dkfnd("batch", items, "--out", tmp_path / "out.jsonl", *options).code == 0
-    judged, empty, broken, alone = read_json_lines(tmp_path / "out.jsonl")
-    assert (judged["id"], judged["basis"]) == ("a", "evidence")
-    assert (empty["id"], empty["verdict"], broken["verdict"], alone["verdict"]) == (
-        "b",
-        "error",
-        "error",
-        "unverified",
-    )
-    assert broken["explanation"].startswith("line 3")
-
-
-def test_a_batch_destroys_no_file(dkfnd, tmp_path):
-    items, out = write_rows(tmp_path / "in.jsonl", [{"text": ""}, ITEM]), tmp_path / "out.jsonl"
-    out.write_text("earlier work")
-    assert "--overwrite" in dkfnd("batch", items, "--out", out).err
-    assert "names the input" in dkfnd("batch", items, "--out", items, "--overwrite").err
-    no_model = ["--preset", "paper", "--llm", "hf:/absent", "--search", "none"]
-    assert dkfnd("batch", items, "--out", out, "--overwrite", *no_model).code == 1
-    assert (out.read_text(), read_json_lines(items)[1]) == ("earlier work", ITEM)
-    (partial,) = tmp_path.glob("out.partial-*.jsonl")
-    assert len(read_json_lines(partial)) == 1
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

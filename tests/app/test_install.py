@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import ROOT, TINY_LLM
+from support import ROOT
 
 
 @pytest.mark.models
@@ -19,15 +19,16 @@ def test_an_installed_wheel_runs_the_demo_outside_the_checkout(warm, tmp_path):
 
     program = f"import dkfnd.app.cli as cli; assert cli.__file__.startswith({str(site)!r}); cli.main()"
     demo = subprocess.run(
-        [sys.executable, "-c", program, "demo", "--json", "--force", "--llm", f"hf:{TINY_LLM}"],
+        [sys.executable, "-c", program, "demo", "--json"],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(site), "DKFND_MAX_NEW_TOKENS": "48"},
+        env={**os.environ, "PYTHONPATH": str(site)},
         capture_output=True,
         text=True,
     )
     assert demo.returncode == 0, demo.stderr
-    reports = [json.loads(line) for line in demo.stdout.splitlines()]
-    assert len(reports) == 3
-    assert all(report["verdict"] in ("fake", "real") for report in reports)
-    assert all(report["inside"]["examples"] and report["outside"]["evidence"] for report in reports)
+    refuted, supported, unknown, disputed = map(json.loads, demo.stdout.splitlines())
+    assert [report["verdict"] for report in (refuted, supported, unknown)] == ["fake", "real", "unverified"]
+    assert "No mercury was found" in refuted["explanation"] or "safe to drink" in refuted["explanation"]
+    assert (disputed["inside"]["verdict"], disputed["arbitrated"], disputed["verdict"]) == ("real", True, "fake")
     assert "outside_judge" in demo.stderr
+    assert {"index.html", "chat.js"} <= {path.name for path in (site / "dkfnd/app/server/page").iterdir()}

@@ -1,6 +1,8 @@
 import asyncio
+import threading
 
 import pytest
+from langchain_core.language_models import GenericFakeChatModel
 
 from dkfnd import Detector, Evidence, InputError, build_graph
 from dkfnd.app.demo.data import DATA
@@ -19,8 +21,14 @@ def detector():
 
 
 def test_sync_async_and_streamed_checks_agree(detector):
-    *steps, last = detector.stream(ITEM)
-    nodes = [event.node for event in steps]
+    async def gathered():
+        return [event async for event in detector.astream(ITEM)]
+
+    events = list(detector.stream(ITEM))
+    last, nodes = events[-1], [event.node for event in events if event.type == "step"]
+    types = [event.type for event in events if event.type not in ("step", "inside", "examples")]
+    assert types == ["detected", "evidence", "token", "outside", "report"]
+    assert sorted(event.type for event in asyncio.run(gathered())) == sorted(event.type for event in events)
     assert len(nodes) == len(set(nodes)) == 8
     for report in (detector.check(ITEM), asyncio.run(detector.acheck(ITEM)), last.report):
         assert (report.id, report.verdict, report.outside.explanation) == ("a", "fake", "It stands.")
@@ -33,13 +41,52 @@ def test_one_bad_item_among_many_becomes_an_error_report(detector):
     assert reports[1].id == "7"
 
 
-@pytest.mark.parametrize(
-    ("options", "verdict"), [({}, "unverified"), ({"force": True}, "error"), ({"preset": "paper"}, "error")]
-)
-def test_a_model_that_cannot_tell_never_gives_a_label(options, verdict):
+def test_identical_items_are_checked_once_and_keep_their_ids():
+    chat = ScriptedChat(script=["[This is fake news] It stands."])
+    dated = {**ITEM, "id": "c", "date": "2020"}
+    reports = Detector(preset="paper", llm=chat, search="none").check_many([ITEM, {**ITEM, "id": "b"}, dated])
+    assert ([report.id for report in reports], len(chat.prompts)) == (["a", "b", "c"], 2)
+
+
+def test_only_the_explanation_is_streamed_and_word_by_word():
+    replies = ["<think>Secret working.</think> [This is fake news] Reason: The dam still stands today."]
+    events = list(
+        Detector(preset="paper", llm=GenericFakeChatModel(messages=iter(replies)), search="none").stream(ITEM)
+    )
+    tokens = [event.text for event in events if event.type == "token"]
+    assert len(tokens) > 2
+    assert "".join(tokens) == events[-1].report.outside.explanation == "The dam still stands today."
+
+
+def test_closing_a_stream_ends_the_check():
+    asked, closed = threading.Event(), threading.Event()
+
+    class Slow:
+        name = "slow"
+
+        def search(self, query, limit):
+            asked.set()
+            closed.wait(10)
+            return [Evidence(text="The dam stands.")]
+
+    chat = ScriptedChat(script=["[This is fake news] It stands."])
+    events = Detector(preset="paper", llm=chat, search=Slow()).stream("Volcanoes")
+    next(event for event in events if event.type == "inside")
+    assert asked.wait(10)
+    threading.Timer(0.2, closed.set).start()
+    events.close()
+    assert chat.prompts == []
+
+
+def test_a_runs_context_overrides_the_options():
+    graph = build_graph(search="none", llm=ScriptedChat(script=["[This is fake news] It stands."]))
+    assert graph.invoke(ITEM, context={"preset": "paper"})["report"]["run"]["preset"] == "paper"
+    assert graph.invoke({"text": "The dam burst."})["report"]["run"]["preset"] == "default"
+
+
+def test_a_model_that_cannot_tell_never_gives_a_label():
     chat = ScriptedChat(script=["[This is unverified news] The document is about something else."])
-    assert Detector(llm=chat, search="none", **options).check(ITEM).verdict == verdict
-    assert ("[This is unverified news]" in chat.prompts[0]) == (verdict == "unverified")
+    assert Detector(llm=chat, search="none", preset="paper").check(ITEM).verdict == "error"
 
 
 def test_raw_replies_stay_out_of_the_message_stream(detector):
@@ -84,9 +131,9 @@ def test_bad_options_are_refused_before_any_work(options, cause):
 def test_the_graph_works_with_no_set_up(server, monkeypatch):
     monkeypatch.setenv("DKFND_WIKIPEDIA_URL", server.url)
     server.replies = [wikipedia_page("Eiffel Tower", "The Eiffel Tower is an iron tower in Paris, France.")]
-    report = build_graph().invoke({"text": "The Eiffel Tower was moved to Rome."})["report"]
-    assert report["verdict"] in ("fake", "unverified")
-    assert 0 < report["outside"]["p_fake"] < 1
+    report = build_graph().invoke({"text": "The Eiffel Tower is in Rome."})["report"]
+    assert (report["verdict"], report["basis"]) == ("fake", "evidence")
+    assert report["p_fake"] > 0.75
     assert report["outside"]["evidence"][0]["url"] == f"{server.url}/wiki/Eiffel_Tower"
     assert "Eiffel Tower" in server.requests[0].query["gsrsearch"]
 
@@ -105,8 +152,12 @@ def test_the_paper_preset_runs_every_step_on_real_models(tmp_path):
         "kg": tmp_path / "kg",
         "max_new_tokens": 64,
     }
-    item = read_json_lines(DATA / "items.jsonl")[0]
-    report = Detector(**options).check(item)
+    item = read_json_lines(DATA / "items.jsonl")[1]
+    events = list(Detector(**options).stream(item))
+    report = events[-1].report
+    tokens = [event.text for event in events if (event.type, event.node) == ("token", "outside_determine")]
+    assert len(tokens) > 3
+    assert report.outside.explanation in " ".join("".join(tokens).split())
     assert report.inside.decided
     assert report.outside.decided
     assert len(report.concepts) == 5

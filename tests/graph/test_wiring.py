@@ -7,14 +7,17 @@ from dataclasses import replace
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 
 from dkfnd import build_graph
 from dkfnd.errors import ReplyError, SearchError
 from dkfnd.graph.wiring import wire
 from dkfnd.item import Evidence, Neighbour, NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
-from dkfnd.report import Opinion
+from dkfnd.report import Opinion, Outside
 from dkfnd.tools.evidence_judge import quoted
+from dkfnd.tools.search.investigation import ConceptSearch
+from dkfnd.tools.search.screen import Screen
 
 ITEM = {"text": "The dam burst."}
 
@@ -42,7 +45,13 @@ def steps(inside="fake", outside="fake", arbiter="real", search=lambda *_: [Evid
         models={},
         find_concepts=lambda item: ["dam"],
         inside=InsideSteps(lambda *_: [example], lambda _, found: list(found), saying(inside)),
-        outside=OutsideSteps([Source(search)], 8, quoted, saying(outside)),
+        outside=OutsideSteps(
+            [Source(search)],
+            None,
+            ConceptSearch(Screen(), 8),
+            lambda claims, found: quoted(found),
+            lambda item, claims, kept: Outside(**saying(outside)().model_dump(), evidence=kept),
+        ),
         arbitrate=saying(arbiter),
     )
 
@@ -137,3 +146,30 @@ def test_the_drawn_graph_shows_the_papers_steps_and_the_conditional_edge():
     assert {name.split(":")[-1] for name in drawn.nodes} >= sides | {"detect", "integrated_determine"}
     conditional = {(edge.source, edge.target) for edge in drawn.edges if edge.conditional}
     assert conditional == {("compare", "integrated_determine"), ("compare", "report")}
+
+
+def paused_before(node, graph_steps):
+    graph, run = wire(graph_steps, InMemorySaver()), {"configurable": {"thread_id": "1"}}
+    options = {"config": run, "context": {"pause_before": [node]}}
+    (pause,) = graph.invoke(ITEM, **options)["__interrupt__"]
+    return pause.value, lambda reply: graph.invoke(Command(resume=reply), **options)
+
+
+def test_evidence_can_be_edited_inside_its_subgraph():
+    asked, resume = paused_before("outside_judge", steps())
+    assert asked["editable"]["documents"][0]["text"] == "It stands."
+    report = resume({"documents": [{"text": "It is gone."}]})["report"]
+    assert [passage["quote"] for passage in report["outside"]["evidence"]] == ["It is gone."]
+    assert "A person edited documents before outside_judge." in report["notes"]
+
+
+def test_an_edited_verdict_brings_the_arbiter_and_keeps_no_old_probability():
+    _, resume = paused_before("compare", steps("fake", "fake", "real"))
+    assert "verdict" in resume({"outside": {"verdict": "maybe"}})["__interrupt__"][0].value["problem"]
+    report = resume({"outside": {"verdict": "real"}})["report"]
+    assert (report["arbitrated"], report["verdict"], report["outside"]["p_fake"]) == (True, "real", None)
+
+
+def test_resuming_with_no_object_changes_nothing():
+    report = paused_before("compare", steps())[1]("go on")["report"]
+    assert (report["verdict"], report["notes"]) == ("fake", [])

@@ -25,3 +25,11 @@ def write_rows(path, rows):
 
 def read_json_lines(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+ARTICLE = b"""<html><head><title>The dam holds</title>
+<meta property="article:published_time" content="2020-03-04T08:00:00Z"></head><body><article><h1>The dam holds</h1>
+<p>The dam at Lake Orrin came through the storm unharmed, the water authority said on Wednesday.</p>
+<p>Engineers inspected it twice during the night, and found no cracks in the wall or in the spillway.</p>
+<p>The road along its top will open again on Friday, once the fallen trees have been cleared away.</p>
+</article></body></html>"""

@@ -36,6 +36,15 @@ def wikipedia_page(title, extract):
     return Reply({"query": {"pages": [{"title": title, "index": 1, "extract": extract}]}})
 
 
+def page(body, **headers):
+    return Reply(body, headers={"content-type": "text/html", **headers})
+
+
+def completion(text):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
+    return Reply({"id": "1", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice]})
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -45,8 +54,12 @@ def free_port():
 class Server(ThreadingHTTPServer):
     """Gives each of `replies` in turn, then repeats the last. A reply may be a function of the request."""
 
-    def __init__(self):
+    request_queue_size = 128
+
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies, self.requests = [], []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

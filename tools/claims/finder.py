@@ -23,7 +23,11 @@ _RESTATES = 0.7
 
 _CLUTTER = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|(?:\s#\w+)+\s*$|^RT @\w+:|#(?=[^\W\d])")
 _PRONOUN = re.compile(r"\A((?:(?:In|On|By|At|After|During) [^,]{1,40}, |In \d{4} )?)(?:([Hh]e|[Ss]he)|[Hh]is|[Hh]er)\b")
-_TOPIC_TITLE = re.compile(r"\W*(?:how|why|what|when|where|who|inside|remembering|a look|the (?:life|story))\b", re.I)
+_TOPIC_TITLE = re.compile(
+    r"\W*(?:how|why|what|when|where|who|inside|remembering|a look|the (?:life|story)|transcript|full text"
+    r"|(?:remarks|statement|speech|address|interview|briefing|letter) (?:by|of|from|on|to|with|at))\b",
+    re.I,
+)
 _VERB = re.compile(
     r"(?:is|are|was|were|has|have|had|will|wo|did|does|can|to|won|wrote|became|began|built|made|led|took|gave|grew"
     r"|held|lost|left|spent|sang|met|got|found|dead|born|sold|shot|ran|fell|hit|cut|quit|paid|said|never|\w{2,}ed)\Z"
@@ -113,12 +117,12 @@ def _is_headline(title: str) -> bool:
     title_case = all(not word.islower() for word in found if word.lower() not in STOP_WORDS)
     for before, word in zip(found, found[1:], strict=False):  # noqa: RUF007
         present = word.lower().endswith("s") and len(word) > 3 and word.lower() not in STOP_WORDS
-        if _VERB.match(word.lower()) or (
-            present and before.lower() not in STOP_WORDS and (title_case or word.islower())
-        ):
+        # In "the Associated Press" the word only looks like a verb.
+        verb = _VERB.match(word.lower()) and before.lower() not in ("the", "a", "an")
+        if verb or (present and before.lower() not in STOP_WORDS and (title_case or word.islower())):
             return True
     # Verbs of other languages are unknown here, so a long title is given the benefit of the doubt.
-    return len(found) >= 8
+    return len(found) >= 8 and not {"the", "of", "by", "at", "on", "with"} & set(map(str.lower, found))
 
 
 def _names_a_rumour(item: NewsItem, title: Claim) -> bool:

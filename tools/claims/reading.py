@@ -12,12 +12,14 @@ from dkfnd.tools.claims import cues
 from dkfnd.tools.claims.timing import age_of
 from dkfnd.tools.evidence_judge import with_title
 from dkfnd.tools.pairs import Pair, Scores
+from dkfnd.tools.search.gather import SUPPLIED
 
 _FALSE_RATING = re.compile(
     r"\W*(?:mostly )?(?:false|fake|falso|faux|pants on fire|incorrect|wrong|not true|hoax|fabricated)\W*\Z", re.I
 )
 _TRUE_RATING = re.compile(r"\W*(?:true|correct|accurate|verdadero|vrai)\W*\Z", re.I)
 _FLOOR = 1e-3
+_RELEVANCE_TO_REFUTE = 3.0
 
 
 class Chances(NamedTuple):
@@ -92,7 +94,7 @@ class Reader:
         about_a_rumour = cues.HEARSAY.search(claim.statement) or cues.DEBUNK.search(claim.statement)
         if passage.hearsay and not about_a_rumour and chances.supports > chances.refutes:
             return Witness(passage, Chances(), caveat="only repeats the claim, as a rumour or to check it")
-        return Witness(passage, chances, may_refute=age == "current")
+        return Witness(passage, chances, may_refute=age == "current" and _close_enough_to_refute(passage))
 
     def _hear_fact_check(self, claim: Claim, passage: JudgedEvidence) -> Witness:
         """A rating carries over if this claim implies one rated false, or follows from one rated true."""
@@ -106,6 +108,11 @@ class Reader:
 
     def _chances(self, premise: str, hypothesis: str) -> Chances:
         return Chances.of(self.entail([(premise, hypothesis)])[0])
+
+
+def _close_enough_to_refute(passage: JudgedEvidence) -> bool:
+    """A search always finds something, and an entailment model takes much that merely differs for a contradiction."""
+    return passage.source == SUPPLIED or passage.relevance is None or passage.relevance >= _RELEVANCE_TO_REFUTE
 
 
 def _as_read(passage: JudgedEvidence) -> str:

@@ -15,10 +15,9 @@ from dkfnd.tools.search.gather import SUPPLIED
 
 # All chosen on the dev files. Relevance is in the reranker's logits.
 LEAST_RELEVANCE = -3.0
-# A search always finds something, and an entailment model takes much that is merely different for a contradiction.
 LEAST_RELEVANCE_IF_SEARCHED = 1.0
 LEAST_CHANCE = 0.75
-ASK_LLM_BELOW = 0.75
+ASK_LLM_BELOW = 0.7
 _SAYS_SO = 0.5
 _SAYS_SO_CLEARLY = 0.9
 _EQUALLY_RELEVANT = 2.0
@@ -80,7 +79,7 @@ class ByRuling:
                 "not_enough", p_fake, "The LLM and the entailment model read the same passage opposite ways."
             )
         if refuted and not witness.may_refute:
-            return Weighed("not_enough", p_fake, "The passage against it may be older than the event.")
+            return Weighed("not_enough", p_fake, "The passage against it may be about another event or time.")
         return Weighed(ruling.finding, p_fake if (p_fake > 0.5) == refuted else None, reason, witness)
 
 

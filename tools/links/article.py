@@ -16,7 +16,8 @@ _LEAST_PROSE = 200
 _NOTICE_CHARACTERS = 1200
 _TEASER_CHARACTERS = 2500
 _PAYWALL = re.compile(
-    r"subscribe (?:now |today )?(?:to (?:continue|read|keep|unlock|access|get (?:full|unlimited))|for (?:full|unlimited))"
+    r"subscribe (?:now |today )?(?:to (?:continue|read|keep|unlock|access|get (?:full|unlimited)))"
+    r"|subscribe (?:now |today )?for (?:full|unlimited)"
     r"|to (?:continue|keep) reading|(?:subscribers|members)[ -]only|only (?:available )?(?:for|to) (?:\w+ )?subscribers"
     r"|(?:for|to) (?:\w+ )?subscribers only|already a subscriber|reached your (?:\w+ ){0,3}limit|free articles? limit",
     re.IGNORECASE,
@@ -28,8 +29,8 @@ _LOGIN = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"page (?:was |could |can ?)?not (?:be )?found|page (?:that )?you .{0,40}(?:does ?n.t|not|no longer|moved|removed)"
-    r"|(?:article|story|content|page) (?:is no longer|is not|has been) (?:available|removed|deleted)|error 404|404 error"
-    r"|domain (?:name )?(?:\S+ )?(?:is|may be) (?:for sale|parked)|buy this domain|account has been suspended"
+    r"|(?:article|story|content|page) (?:is no longer|is not|has been) (?:available|removed|deleted)"
+    r"|error 404|404 error|domain (?:name )?(?:\S+ )?(?:is|may be) (?:for sale|parked)|buy this domain|account has been suspended"
     r"|(?:site|page) is (?:under (?:construction|maintenance)|coming soon)|enable (?:javascript|cookies)"
     r"|checking your browser|(?:verify|confirm) (?:that )?you are (?:a )?human|are you a robot|access (?:is )?denied"
     r"|not available in your (?:region|country)|^(?:we|this \w+) uses? cookies|lorem ipsum",

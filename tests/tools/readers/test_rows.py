@@ -1,10 +1,12 @@
 import csv
+import datetime
 import gzip
 import io
 import json
 
+import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dkfnd import InputError
@@ -78,7 +80,6 @@ def test_an_unquoted_separator_is_not_misread(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('text,label\n"open,fake\nswallowed,real\n', "line 2.*quotation marks"),
         ("a,b\n1,2\n", "no header"),
         ("text,Text\n1,2\n", "two columns"),
     ],
@@ -116,3 +117,64 @@ def test_unusable_examples_are_refused_by_row(tmp_path, labelled, cause):
     path = write_rows(tmp_path / "bank.jsonl", [{"text": text, "label": label} for text, label in labelled])
     with pytest.raises(InputError, match=cause):
         read_examples(path)
+
+
+def test_a_broken_quotation_mark_costs_one_row_and_no_fragment_is_judged(tmp_path):
+    (path := tmp_path / "items.csv").write_text(
+        'id,text\n1,"open\n2,"next"\n3,"a "stray" mark\nand its rest"\n4,last\n'
+    )
+    rows = list(read_rows(path))
+    assert [row.place for row in rows if row.problem] == ["line 2", "line 4", "line 5"]
+    assert [row.fields["text"] for row in rows if not row.problem] == ["next", "last"]
+
+
+@given(st.lists(CELL, min_size=1, max_size=4), st.booleans())
+@settings(max_examples=15)
+def test_a_workbook_reads_like_a_table(tmp_path, texts, titled):
+    book, day = openpyxl.Workbook(), datetime.date(2020, 3, 4)
+    book.active.append(["Notes on this file"])
+    sheet = book.create_sheet("Posts")
+    for row in [*[["Hoaxes, March"], []] * titled, ["HEADLINE", "Date", "Desk"], [], *([t, day, 7] for t in texts)]:
+        sheet.append(row)
+    book.save(path := tmp_path / "items.xlsx")
+    assert [(row.fields, row.cells["Desk"]) for row in read_rows(path)] == [
+        ({"title": t, "date": day}, 7) for t in texts
+    ]
+
+
+@given(
+    st.binary(max_size=200), st.sampled_from(["csv", "xlsx", "json", "txt", "html"]), st.sampled_from([b"", b"text\n"])
+)
+def test_any_bytes_are_read_or_refused_by_name(tmp_path, data, suffix, header):
+    (path := tmp_path / f"items.{suffix}").write_bytes(header + data)
+    try:
+        rows = list(read_rows(path))
+    except InputError as error:
+        assert path.name in str(error)  # noqa: PT017 - refusing is only one of two right outcomes
+    else:
+        assert all(row.place for row in rows)
+
+
+def test_a_list_of_links_may_have_a_heading_bullets_and_a_slip(tmp_path):
+    lines = ["Morning links", "", "- https://a.example/1", "# later", "2. www.b.example/2,", "ask Ann", "c.example/3"]
+    for name in ("links.txt", "links.csv"):
+        (path := tmp_path / name).write_text("\r\n".join(lines))
+        found = [row.problem or row.fields["url"] for row in read_rows(path)]
+        assert found == ["https://a.example/1", "www.b.example/2", "it is not a link", "c.example/3"]
+
+
+def test_an_article_with_a_word_like_a_header_stays_one_text(tmp_path):
+    (path := tmp_path / "story.txt").write_text(text := "Story\nThe dam burst.\nLink\nhttps://a.example/1\nIt is gone.")
+    assert [row.fields for row in read_rows(path)] == [{"text": text}]
+
+
+def test_a_named_column_is_the_only_one_for_its_field(tmp_path):
+    (path := tmp_path / "items.csv").write_text("Was gesagt,text\nOne story,a remark\n,another remark\n")
+    assert [row.fields for row in read_rows(path, {"text": "was GESAGT"})] == [{"text": "One story"}, {}]
+
+
+def test_a_folder_gives_an_item_a_file_and_labels_by_subfolder(tmp_path):
+    for name in ("fake/a.txt", "Real/b.md", "Real/b_files/frame.html", ".hidden.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"The story {name}")
+    assert {(e.item.id, e.label) for e in read_examples(tmp_path)} == {("fake/a.txt", "fake"), ("Real/b.md", "real")}

@@ -1,0 +1,97 @@
+"""The chat page in Chromium, on the real server and real models."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from dkfnd.app.demo.data import DATA
+from support import read_json_lines
+from support.browser import browser_page
+from support.processes import BIN, serving
+from support.server import Reply, free_port
+
+MARKUP = '<img src=x onerror="document.title=1">'
+expect.set_options(timeout=120_000)
+
+
+@pytest.mark.models
+def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
+    port, searched = free_port(), threading.Event()
+    hits = [
+        {"content": document["text"], "title": f"{document['title']} {MARKUP}", "url": f"https://docs.example/{number}"}
+        for number, document in enumerate(read_json_lines(DATA / "documents.jsonl")[5:7])
+    ]
+    hits.append(
+        {"content": "Tomas Brandt teaches physics, and once wrote of the Aldous Prize.", "url": "javascript:alert(1)"}
+    )
+    server.replies = [lambda _: searched.wait(120) and Reply({"results": hits})]
+    for name, value in {
+        "SEARXNG_URL": server.url,
+        "SEARCH_TIMEOUT": "120",
+        "SEARCH_PATIENCE": "0",
+        "CLAIMS": "1",
+    }.items():
+        monkeypatch.setenv(f"DKFND_{name}", value)
+    address, command = (
+        f"http://127.0.0.1:{port}",
+        [BIN / "dkfnd", "serve", "--demo", "--search", "searxng", "--port", port],
+    )
+
+    with browser_page(permissions=["clipboard-read", "clipboard-write"]) as page:
+        message, verdict = page.get_by_role("textbox"), page.get_by_label("Verdict")
+        with serving(command, f"{address}/health", tmp_path / "log"):
+            page.goto(address)
+            page.get_by_role("button", name="Physicist Tomas Brandt").click()
+            expect(page.locator(".inside > header .badge")).to_have_text("real")
+            assert (verdict.count(), page.locator(".arbiter").is_visible()) == (0, False)
+            searched.set()
+
+            expect(verdict.locator("h2")).to_have_text("fake")
+            expect(page.locator(".arbiter")).to_contain_text("A source speaks to the claim")
+            expect(page.locator(".item mark.refuted")).to_contain_text("stripped of the Aldous Prize")
+            expect(verdict.locator("figcaption a").first).to_contain_text(MARKUP)
+            assert page.locator("#thread img, a[href^=javascript]").count() == 0
+
+            searches = len(server.requests)
+            message.fill("what is the source?")
+            message.press("Enter")
+            expect(page.locator(".answer")).to_contain_text("https://docs.example/")
+            assert len(server.requests) == searches
+
+            page.get_by_role("button", name="Copy").click()
+            expect(verdict).to_contain_text("Copied")
+            assert page.evaluate("navigator.clipboard.readText()").startswith("## Fake")
+            with page.expect_download() as download:
+                page.get_by_label("Download as ClaimReview").click()
+            assert '"False"' in download.value.path().read_text()
+            page.get_by_role("button", name="Right").press("Enter")
+            expect(verdict).to_contain_text("Added to the bank")
+            assert "9 fake, 8 real" in dkfnd("examples", "list").out
+
+            searched.clear()
+            message.fill(f"The ferry to Marrow Island sank {MARKUP} in 1950.")
+            message.press("Enter")
+            expect(page.locator(".item mark")).to_contain_text(MARKUP)
+            page.keyboard.press("Escape")
+            expect(page.get_by_role("alert")).to_contain_text("Stopped.")
+            server.replies = [Reply(status=500)]
+            searched.set()
+            page.get_by_role("button", name="Check it again").click()
+            expect(verdict).to_contain_text("SearXNG answered HTTP 500")
+        expect(page.locator("#banner")).to_contain_text("cannot be reached")
+
+        monkeypatch.setenv("DKFND_TOKEN", "a-long-enough-token")
+        with serving(command, f"{address}/health", tmp_path / "log"):
+            page.get_by_label("This server needs its token.").fill("a-long-enough-token")
+            page.keyboard.press("Enter")
+            page.set_viewport_size({"width": 375, "height": 700})
+            page.get_by_role("button", name="History", exact=True).click()
+            page.locator("#entries .open", has_text="Physicist").click()
+            expect(page.locator(".answer")).to_contain_text("https://docs.example/")
+            assert page.evaluate("[document.documentElement, scroller].every(e => e.scrollWidth <= innerWidth)")
+            page.get_by_role("button", name="History", exact=True).click()
+            page.once("dialog", lambda dialog: dialog.accept())
+            page.get_by_role("button", name="Delete all history").click()
+            expect(page.locator("#entries li")).to_have_count(0)
+        assert page.title() == "dkfnd"

@@ -1,0 +1,50 @@
+"""Integers and batches must leave results as they were."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+
+from dkfnd.tools import cores, int8
+from dkfnd.tools.batching import Batcher
+from dkfnd.tools.encoder import Encoder
+from support import ENCODER
+from support.processes import eventually
+
+
+@pytest.mark.skipif(not int8.is_supported(), reason="needs an x86 processor")
+@pytest.mark.parametrize("kernel", [int8.by_fbgemm, int8.by_onednn])
+def test_an_integer_product_is_close_even_with_an_outlying_channel(kernel, monkeypatch):
+    monkeypatch.setattr(int8, "_kernel", lambda: kernel)
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(256, 64), torch.randn(2, 9, 256)
+    rows[..., 3] *= 100
+    with torch.inference_mode():
+        exact, rounded = linear(rows), int8.Int8Linear(linear)(rows)
+    assert (rounded - exact).norm() < 0.03 * exact.norm()
+
+
+def test_callers_that_wait_together_share_a_call():
+    calls = []
+    batcher = Batcher(lambda words: calls.append(words) or [word.upper() for word in words], len, 8)
+    with ThreadPoolExecutor(3) as pool:
+        with cores.turn():
+            results = [pool.submit(batcher, [word]) for word in ("ab", "cd", "xyz")]
+            eventually(lambda: len(cores._waiting) == 4)
+        assert [result.result() for result in results] == [["AB"], ["CD"], ["XYZ"]]
+    assert sorted(map(len, calls)) == [1, 2]
+
+
+@pytest.mark.models
+def test_a_vector_does_not_depend_on_its_batch():
+    encoder = Encoder(ENCODER, "cpu", integers=True)
+    texts = [f"The {thing} at Orrin was opened on Monday, the council said." for thing in ("dam", "bridge", "school")]
+    alone, start = [encoder.style(text) for text in texts], threading.Barrier(4)
+    with ThreadPoolExecutor(3) as pool:
+        with cores.turn():
+            together = [pool.submit(lambda text: (start.wait(), encoder.style(text))[1], text) for text in texts]
+            start.wait()
+            eventually(lambda: len(cores._waiting) == 4)
+        assert np.allclose(alone, [vector.result() for vector in together], atol=1e-4)
