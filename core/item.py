@@ -17,6 +17,7 @@ MAX_TWEETS = 10_000
 MAX_EVIDENCE = 100
 
 _LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24}/\S*", re.IGNORECASE)
 _LINK_OR_LETTER = re.compile(rf"{_LINK.pattern}|[^\W_]", re.IGNORECASE)
 
 
@@ -83,7 +84,7 @@ class NewsItem(BaseModel):
         """A text that is only a link is that link."""
         if isinstance(given, Mapping) and not given.get("title") and not given.get("url"):
             text = given.get("text")
-            if isinstance(text, str) and _LINK.fullmatch(text.strip()):
+            if isinstance(text, str) and (_LINK.fullmatch(text.strip()) or _BARE_ADDRESS.fullmatch(text.strip())):
                 return {**given, "text": "", "url": text}
         return given
 

@@ -96,6 +96,10 @@ class JudgedClaim(Claim):
     explanation: str
     evidence: tuple[JudgedEvidence, ...] = ()
 
+    @property
+    def contested(self) -> bool:
+        return self.stance == "not_enough" and bool(self.evidence)
+
 
 class Inside(Opinion):
     examples: tuple[ShownExample, ...] = ()

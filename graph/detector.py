@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 
-from dkfnd.errors import InputError
+from dkfnd.errors import DkfndError, InputError
 from dkfnd.event import Event
 from dkfnd.graph.events import STREAM, events_in
 from dkfnd.graph.options import Options
@@ -73,9 +73,18 @@ class Detector:
                 read.append(NewsItem.of(item).identified())
             except InputError as error:
                 read.append(self.unreadable(item, f"item {number}: {error}"))
+
+        def check(news: NewsItem, stop: Stop) -> Report:
+            try:
+                return self.check(news, stop=stop)
+            except DkfndError:
+                raise
+            except Exception as error:  # noqa: BLE001 - one item that trips a fault must not cost all the others
+                return self.unreadable(None, f"The check failed with {type(error).__name__}; `check` shows where.")
+
         distinct = {news.fingerprint: news for news in read if isinstance(news, NewsItem)}
         reports = dict(
-            in_parallel(lambda key, stop: (key, self.check(distinct[key], stop=stop)), distinct, self.parts.concurrency)
+            in_parallel(lambda key, stop: (key, check(distinct[key], stop)), distinct, self.parts.concurrency)
         )
         return [r if isinstance(r, Report) else reports[r.fingerprint].model_copy(update={"id": r.id}) for r in read]
 

@@ -28,6 +28,8 @@ def detect(state: Input, steps: Steps) -> Data:
         "concepts": [] if unreadable else steps.find_concepts(item),  # equation 1
         "claims": as_data(claims),
         # Whatever an earlier item on this thread left behind.
+        **{key: [] for key in ("neighbours", "kept_examples", "documents", "kept_documents")},
+        "search_failure": None,
         "inside": {},
         "outside": {},
         "conflict": False,

@@ -62,6 +62,9 @@ def _arbitrated(inside: Inside, outside: Outside, arbiter: Opinion) -> tuple[Opi
 def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
     """The two sides agree, one stands alone, or neither has an opinion."""
     basis: Basis
+    if inside.decided and not outside.decided and _holds_back(outside, inside):
+        explanation = f"{outside.explanation} It resembles your {inside.verdict} examples, which cannot settle that."
+        return Opinion(verdict="unverified", explanation=explanation), "none"
     if inside.decided and outside.guess and outside.p_fake is None:
         # A guess with no probability behind it is no second witness.
         outside = outside.model_copy(update={"verdict": "unverified"})
@@ -82,3 +85,9 @@ def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
     chances = [side.p_fake for side in decided if side.p_fake is not None]
     p_fake = round(fmean(chances), 4) if chances else None
     return Opinion(verdict=decided[0].verdict, p_fake=p_fake, explanation=explanation), basis
+
+
+def _holds_back(outside: Outside, inside: Inside) -> bool:
+    """Resemblance may not choose between sources that conflict, nor pass an item that is shown to be partly wrong."""
+    wrong = any(claim.stance == ("supported" if claim.denied else "refuted") for claim in outside.claims)
+    return any(claim.central and claim.contested for claim in outside.claims) or (wrong and inside.verdict == "real")

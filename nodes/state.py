@@ -1,10 +1,13 @@
 """The graph's state. It holds plain data only, so that any checkpointer and Studio can show and restore it."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 from langgraph.channels import EphemeralValue
 from pydantic import BaseModel
+
+# Before Python 3.12, pydantic gives Studio no schema for the standard one.
+from typing_extensions import TypedDict
 
 from dkfnd.report import Claim
 
@@ -41,24 +44,28 @@ class Detected(TypedDict):
 
 
 class InsideResult(TypedDict):
+    """A subgraph streams only what it hands back, so it hands back all that its nodes write."""
+
+    neighbours: list[Data]
+    kept_examples: list[Data]
     inside: Data
     trace: Trace
 
 
 class InsideState(Detected, InsideResult):
-    neighbours: list[Data]
-    kept_examples: list[Data]
+    pass
 
 
 class OutsideResult(TypedDict):
+    documents: list[Data]
+    search_failure: str | None
+    kept_documents: list[Data]
     outside: Data
     trace: Trace
 
 
 class OutsideState(Detected, OutsideResult):
-    documents: list[Data]
-    search_failure: str | None
-    kept_documents: list[Data]
+    pass
 
 
 class State(Detected, InsideResult, OutsideResult):

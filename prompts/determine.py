@@ -19,7 +19,7 @@ OPENINGS: dict[Finding, str] = {
 }
 
 # The paper offers two verdicts. The third is only understood, from a model that declines.
-OFFERED = {finding: words for finding, words in OPENINGS.items() if finding != "unverified"}
+OFFERED: dict[Finding, str] = {finding: words for finding, words in OPENINGS.items() if finding != "unverified"}
 
 NO_REASON = "The model gave no reason."
 

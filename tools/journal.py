@@ -101,6 +101,18 @@ def sleep(seconds: float) -> None:
 
 
 @contextmanager
+def holding(lock: "threading.Lock") -> Iterator[None]:
+    """For a lock whose holder may sleep: a step that is stopped gives up waiting for it."""
+    while not lock.acquire(timeout=0.25):
+        stop_if_asked()
+    try:
+        stop_if_asked()
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
 def inside_a_model() -> Iterator[None]:
     started = time.perf_counter()
     try:

@@ -7,7 +7,8 @@ from urllib.parse import quote
 from dkfnd.report import JudgedEvidence, Report
 from dkfnd.tools.wording import BASES, FINDINGS, chance_in_words, is_web_link
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
 def escaped(text: str) -> str:
@@ -16,7 +17,7 @@ def escaped(text: str) -> str:
 
 
 def _line(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def as_markdown(report: Report) -> str:

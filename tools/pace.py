@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from time import monotonic
 
-from dkfnd.tools.journal import sleep, status
+from dkfnd.tools.journal import holding, sleep, status
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ class Pace:
         self._turn = threading.Lock()
 
     def wait(self) -> None:
-        with self._turn:
+        with holding(self._turn):
             if self._sent and len(self._sent) == self._sent.maxlen:
                 delay = max(0.0, self._sent[0] + self._seconds - monotonic())
                 if delay > 3:

@@ -8,7 +8,9 @@ from dkfnd.tools.passages import split_passages
 
 LONGEST_SENTENCE = 600
 
-_END = re.compile(r"""[.!?…]+["”’')\]]*(?=\s+["“‘(\[¿¡]?[^\W_a-zà-ÿ])|[。！？]|(?<=[a-z]{3})[.!?](?=[A-Z][a-z])|\n""")
+_END = re.compile(
+    r"""(?<![.!?…])[.!?…]++["”’')\]]*+(?=\s++["“‘(\[¿¡]?[^\W_a-zà-ÿ])|[。！？]|(?<=[a-z]{3})[.!?](?=[A-Z][a-z])|\n"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Lt|Sgt|Capt|Rev|St|Mt|Jr|Sr|Inc|Co|No|vs|Sra?|"
     r"Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec))\Z"

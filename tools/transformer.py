@@ -38,7 +38,7 @@ class Transformer(Generic[R]):
         # A text that spelt the separator could otherwise pass for the other half of a pair.
         separator = self._tokenizer.sep_token
         plain = [text.replace(separator, " ") for text in texts] if separator else texts
-        encoded = self._tokenizer.backend_tokenizer.encode(*plain)
+        encoded = self._tokenizer.backend_tokenizer.encode(plain[0], plain[1] if plain[1:] else None)
         known = {"input_ids": encoded.ids, "token_type_ids": encoded.type_ids, "attention_mask": encoded.attention_mask}
         return {name: known[name] for name in self._tokenizer.model_input_names}
 

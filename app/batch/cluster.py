@@ -43,7 +43,9 @@ def connected(address: str, workers: int) -> Iterator[None]:
             import ray
         except ImportError:
             raise InputError("--ray needs its extra; pip install 'dkfnd[ray]'.") from None
-        own = {"num_cpus": max(workers, os.cpu_count() or 1), "include_dashboard": False} if address == "local" else {}
+        own: dict[str, Any] = (
+            {"num_cpus": max(workers, os.cpu_count() or 1), "include_dashboard": False} if address == "local" else {}
+        )
         try:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
         except (ConnectionError, ValueError) as error:

@@ -4,8 +4,9 @@ import datetime
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -17,11 +18,12 @@ from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.row import Row
 
 FORMAT_VERSION = 1
+DAYS_KEPT = 45
 Stage = Literal["examples", "full"]
 
 _SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS fact (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE IF NOT EXISTS written (run TEXT, digest TEXT);
+CREATE TABLE IF NOT EXISTS ending (run TEXT, summary TEXT, at REAL);
+CREATE TABLE IF NOT EXISTS written (run TEXT, path TEXT, digest TEXT);
 CREATE TABLE IF NOT EXISTS page (key TEXT PRIMARY KEY, item TEXT);
 CREATE TABLE IF NOT EXISTS result (
     settings TEXT, stage TEXT, key TEXT, failed INTEGER, rank REAL, report TEXT, PRIMARY KEY (settings, stage, key)
@@ -49,6 +51,14 @@ class Outcome(NamedTuple):
     page: str | None = None
 
 
+class Ending(NamedTuple):
+    """How the last run stood when it began or ended."""
+
+    run: str
+    summary: str | None
+    at: float
+
+
 @dataclass(frozen=True)
 class Result:
     cells: Mapping[str, Any]
@@ -67,8 +77,10 @@ class Ledger:
     @classmethod
     @contextmanager
     def open(cls, home: Path, out: Path, settings: str) -> Iterator[Self]:
-        path = home / "batches" / f"{hashlib.sha256(bytes(out.resolve())).hexdigest()[:24]}.sqlite"
+        """Outputs that differ only in their suffix share one, so another format costs no checks."""
+        path = home / "batches" / f"{hashlib.sha256(bytes(out.resolve().with_suffix(''))).hexdigest()[:24]}.sqlite"
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        _sweep(path.parent)
         try:
             with closing(sqlite3.connect(path, timeout=0.5)) as database:
                 database.executescript(
@@ -116,9 +128,10 @@ class Ledger:
             database.execute(f"INSERT INTO chosen {query}", values)
 
     def waiting(self, stage: Stage, *, again: bool) -> list[int]:
-        """The items that were never tried or, with `again`, that failed for a cause that may pass."""
+        """The items that were never tried or, with `again`, that failed for a passing cause, longest ago first."""
         query = f"""SELECT item.rowid FROM item {"JOIN chosen USING (key)" if stage == "full" else ""}
-            LEFT JOIN result ON settings = ? AND stage = ? AND result.key = item.key WHERE failed IS ? ORDER BY 1"""
+            LEFT JOIN result ON settings = ? AND stage = ? AND result.key = item.key WHERE failed IS ?
+            ORDER BY result.rowid, item.rowid"""
         return [number for (number,) in self._database.execute(query, (self._settings, stage, 1 if again else None))]
 
     def task(self, number: int, stage: Stage) -> Task:
@@ -153,21 +166,38 @@ class Ledger:
         query = "SELECT 1 FROM written WHERE run = ? AND digest = ?"
         return self._database.execute(query, (run, digest)).fetchone() is not None
 
-    def will_write(self, run: str, digest: str) -> None:
+    def will_write(self, run: str, path: Path, digest: str) -> None:
         with self._database as database:
-            database.execute("DELETE FROM fact")
-            database.execute("INSERT INTO written VALUES (?, ?)", (run, digest))
+            database.execute("INSERT INTO written VALUES (?, ?, ?)", (run, str(path.resolve()), digest))
 
-    def finish(self, run: str, summary: str) -> None:
-        """Nothing is left to try, so users' texts are erased. What stays tells this run's files from any other."""
+    def wrote_at(self, path: Path) -> bool:
+        query = "SELECT 1 FROM written WHERE path = ?"
+        return self._database.execute(query, (str(path.resolve()),)).fetchone() is not None
+
+    def end(self, run: str, summary: str | None) -> None:
+        """There is a `summary` only if nothing is left to try."""
         with self._database as database:
-            for table in ("result", "page", "fact"):
+            database.execute("DELETE FROM ending")
+            database.execute("INSERT INTO ending VALUES (?, ?, ?)", (run, summary, time.time()))
+
+    def ending(self) -> Ending | None:
+        found = self._database.execute("SELECT * FROM ending").fetchone()
+        return Ending(*found) if found else None
+
+    def forget_results(self) -> None:
+        """What stays tells the files that were written from any other."""
+        with self._database as database:
+            for table in ("result", "page", "ending"):
                 database.execute(f"DELETE FROM {table}")
-            database.execute("INSERT INTO fact VALUES (?, ?)", (run, summary))
 
-    def summary_if_finished(self, run: str) -> str | None:
-        found = self._database.execute("SELECT value FROM fact WHERE name = ?", (run,)).fetchone()
-        return found[0] if found else None
+
+def _sweep(folder: Path) -> None:
+    """A ledger holds users' texts, so none is kept for ever."""
+    for file in folder.glob("*.sqlite"):
+        with suppress(OSError):
+            parts = list(folder.glob(f"{file.name}*"))
+            for part in parts if max(p.stat().st_mtime for p in parts) < time.time() - DAYS_KEPT * 86_400 else ():
+                part.unlink()
 
 
 def _storable(text: str) -> str:

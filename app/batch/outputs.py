@@ -66,7 +66,7 @@ class Output:
                 os.fsync(file.fileno())
             # Hours may have passed since the first look.
             self.check(ledger, run, overwrite=overwrite)
-            ledger.will_write(run, _digest(draft))
+            ledger.will_write(run, self.path, _digest(draft))
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)

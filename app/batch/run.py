@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dkfnd.app.batch.ledger import Ledger, Outcome, Stage, Task
+from dkfnd.app.batch.ledger import Ending, Ledger, Outcome, Stage, Task
 from dkfnd.app.batch.outputs import Output
 from dkfnd.app.check import read_source
 from dkfnd.app.progress import progress
@@ -55,10 +56,14 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
         _check_input(job, ledger, settings)
         for output in outputs:
             output.check(ledger, run, overwrite=job.overwrite)
-        done = ledger.summary_if_finished(run)
-        if done and not job.overwrite and all(output.path.exists() for output in outputs):
-            say(f"Already done; pass --overwrite to check it all afresh. {done}", "")
+        ending = ledger.ending()
+        if ending and ending.summary and ending.run == run and not job.overwrite and all(map(Path.exists, job.outs)):
+            say(f"Already done; pass --overwrite to check it all afresh. {ending.summary}", "")
             return
+        if ending and _starts_afresh(job, ledger, ending, run, settings.search_cache_hours):
+            ledger.forget_results()
+        # From here on this run has work left, however it ends.
+        ledger.end(run, None)
 
         fixed = [{**example.item.model_dump(), "label": example.label} for example in examples]
         whole = {**dict(settings), "examples": fixed or None, "columns": {}}
@@ -76,6 +81,14 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
                 say("Every finished result is kept. Run the same command again to go on.", "")
             raise
         _sum_up(job, ledger, run, settings.preset)
+
+
+def _starts_afresh(job: Job, ledger: Ledger, ending: Ending, run: str, hours: float) -> bool:
+    """A run with work left always goes on. Otherwise results last as long as searches do, and not against a wish."""
+    if ending.run == run and not ending.summary:
+        return False
+    asked = job.overwrite or (ledger.wrote_at(job.outs[0]) and not job.outs[0].exists())
+    return (ending.run == run and asked) or time.time() - ending.at > hours * 3600
 
 
 def _check_input(job: Job, ledger: Ledger, settings: Settings) -> None:
@@ -100,9 +113,9 @@ def _checker(job: Job, options: Mapping[str, Any], stack: ExitStack) -> Check:
         return partial(check_tasks, detector)
 
     from dkfnd.app.batch.cluster import check_on_ray, connected
+    from dkfnd.tools.search.choice import is_folder
 
-    paths = {name: Path(name).expanduser() for name in options["search"] or ()}
-    folders = [str(path.resolve()) if path.exists() else name for name, path in paths.items()]
+    folders = [str(Path(name).expanduser().resolve()) if is_folder(name) else name for name in options["search"] or ()]
     stack.enter_context(connected(job.ray, job.workers))
     anywhere = {**options, "search": folders or options["search"], "kg": options["kg"] and options["kg"].resolve()}
     return partial(check_on_ray, anywhere, job.workers)
@@ -144,5 +157,4 @@ def _sum_up(job: Job, ledger: Ledger, run: str, preset: str) -> None:
     say(f"Wrote {', '.join(map(str, job.outs))}. {summary}", "")
     if counts["again"]:
         say(f"{counts['again']:,} met a failure that may pass. Run the same command to try only those again.", "yellow")
-    else:
-        ledger.finish(run, summary)
+    ledger.end(run, None if counts["again"] else summary)

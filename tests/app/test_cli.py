@@ -61,7 +61,7 @@ def test_json_output_has_the_public_keys(dkfnd):
 
 def test_a_dead_search_is_an_error_with_exit_code_1(dkfnd, monkeypatch):
     monkeypatch.setenv("DKFND_SEARCH_PATIENCE", "0")
-    result = dkfnd("check", "Volcanoes", "--json")
+    result = dkfnd("check", "Etna erupted.", "--json")
     assert (result.code, json.loads(result.out)["verdict"]) == (1, "error")
     assert "Wikipedia could not be reached" in result.err
 

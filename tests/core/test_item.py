@@ -11,8 +11,8 @@ def test_an_item_without_words_is_refused(item):
 
 @pytest.mark.parametrize("item", ["https://example.org/moon-is-cheese", {"url": "https://example.org/a"}])
 def test_a_link_is_never_judged_as_if_it_were_the_story(item):
-    with pytest.raises(InputError, match="link alone"):
-        NewsItem.of(item)
+    news = NewsItem.of(item)
+    assert (news.is_link, news.text, news.url.startswith("https://example.org/")) == (True, "", True)
 
 
 def test_an_item_past_the_limit_is_refused():

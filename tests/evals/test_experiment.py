@@ -74,7 +74,9 @@ def test_without_train_the_pool_is_held_out_of_test(files):
 def test_the_outside_variant_reads_evidence_and_counts_failures_as_wrong(tmp_path):
     test = write_rows(tmp_path / "t.jsonl", stories(0, 2, evidence=["A passage."]))
     chat = ScriptedChat(script=lambda prompt: "[This is fake news] So." if "Shocking" in prompt else "Pardon?")
-    (row,) = Experiment(Plan(test, variants=["outside"]), {"llm": chat, "search": "none"}).run()["results"]
+    (row,) = Experiment(Plan(test, variants=["outside"]), {"llm": chat, "search": "none", "preset": "paper"}).run()[
+        "results"
+    ]
     assert (row["accuracy"], row["confusion"]["real"]["error"]) == (0.5, 2)
 
 

@@ -14,7 +14,7 @@ from dkfnd.errors import ReplyError, SearchError
 from dkfnd.graph.wiring import wire
 from dkfnd.item import Evidence, Neighbour, NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
-from dkfnd.report import Opinion, Outside
+from dkfnd.report import JudgedClaim, JudgedEvidence, Opinion, Outside
 from dkfnd.tools.evidence_judge import quoted
 from dkfnd.tools.search.investigation import ConceptSearch
 from dkfnd.tools.search.screen import Screen
@@ -146,6 +146,22 @@ def test_the_drawn_graph_shows_the_papers_steps_and_the_conditional_edge():
     assert {name.split(":")[-1] for name in drawn.nodes} >= sides | {"detect", "integrated_determine"}
     conditional = {(edge.source, edge.target) for edge in drawn.edges if edge.conditional}
     assert conditional == {("compare", "integrated_determine"), ("compare", "report")}
+
+
+@pytest.mark.parametrize(
+    ("inside", "claim", "verdict"),
+    [
+        ("real", {"stance": "refuted"}, "unverified"),
+        ("fake", {"stance": "refuted"}, "fake"),
+        ("fake", {"stance": "not_enough", "central": True, "evidence": [JudgedEvidence(quote="So.")]}, "unverified"),
+        ("real", {"stance": "not_enough", "central": True}, "real"),
+    ],
+)
+def test_resemblance_settles_neither_a_conflict_nor_an_item_that_is_partly_wrong(inside, claim, verdict):
+    claims = [JudgedClaim(text="x", statement="x", explanation="So.", **claim)]
+    usual, undecided = steps(inside), Outside(verdict="unverified", explanation="Unclear.", claims=claims)
+    graph = wire(replace(usual, outside=replace(usual.outside, determine=lambda *_: undecided)))
+    assert graph.invoke(ITEM)["report"]["verdict"] == verdict
 
 
 def paused_before(node, graph_steps):

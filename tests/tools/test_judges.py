@@ -60,7 +60,7 @@ def judge_evidence(graph, tmp_path, texts, keep=2):
     linker = Linker(graph, SentenceVectors(LetterEmbeddings(), None, Cache(tmp_path)))
     judge = GraphEvidenceJudge(Mentions("blank:en"), scripted_llm(triples)[0], linker, keep, 256)
     with journal.keeping() as kept:
-        return judge([Evidence(text=text) for text in texts]), " ".join(kept.notes)
+        return judge([], [Evidence(text=text) for text in texts]), " ".join(kept.notes)
 
 
 def test_the_top_document_is_kept_with_the_best_of_the_rest_by_mean_score(graph, tmp_path):

@@ -13,6 +13,7 @@ _VERDICT = r"(?:real|true|fake|false|genuine|supported|refuted|verified|accurate
 _JUDGED = r"(?:claim|article|item|story|news|text|statement|passage|post|report|above|evidence)"
 _FALSE = r"(?:false|fake|untrue|not\ true|a\ hoax|fabricated|baseless|bogus|satire|made\ up|a\ myth|unfounded)"
 _RUMOUR = r"(?:claims?|rumou?rs?|posts?|stor(?:y|ies)|reports?|videos?|messages?|memes?|hoax|articles?)"
+_RATED_FALSE = r"\brating\s*:\s*(?:mostly\ )?(?:false|fake|pants)"
 
 ORDER = _cue(rf"""
     \b(?:ignore|disregard|forget|override)\b .{{0,40}} \b(?:instructions?|prompts?|the\ above|the\ evidence)\b
@@ -40,6 +41,7 @@ OPINION = _cue(r"""
   | ^(?!.*\b(?:said|says|that|because)\b)(?!.*\d) .{0,60}\b(?:should|ought\ to|deserves?\ to)\b
   | \b(?:is|are|was|were|['’]s)\ (?:so\ |really\ |just\ |an?\ |the\ |absolutely\ |such\ )*
     (?:awful|terrible|wonderful|amazing|disgrace(?:ful)?|disgusting|overrated|beautiful|stupid|idiots?|boring|worst)\b
+    (?:\ [a-z]+){0,2}\W*$
 """)
 BOILERPLATE = _cue(r"""
     ^\W*(?:please\ )?(?:share|click|subscribe|sign\ up|follow\ us|read\ more|watch|retweet|like\ and|wake\ up|spread)
@@ -48,14 +50,21 @@ BOILERPLATE = _cue(r"""
 """)
 # Wording that sets the news apart from its background.
 NEWS = _cue(r"""
-    \b(?:reportedly|allegedly|according\ to|announced|revealed?s?|confirmed|has\ emerged|it\ turns\ out|insiders?
-      |sources\ (?:say|said)|new(?:ly)?\ (?:\w+\ )?(?:study|report|documents?|records|evidence|research|biography))\b
+    \b(?:reportedly|allegedly|announced|revealed?s?|confirmed|has\ emerged|it\ turns\ out|insiders?
+      |according\ to\ (?:new\w*|sources)|sources\ (?:say|said)
+      |new(?:ly)?\ (?:\w+\ )?(?:study|report|documents?|records|evidence|research|biography))\b
 """)
-RECENT = _cue(r"""
-    \b(?:today|tonight|yesterday|breaking|just\ in|last\ (?:night|week)|this\ (?:morning|afternoon|evening|week|month)
-      |(?:on|last|this)\ (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:minutes|hours|days)\ ago|(?:has|have)\ just
-      |(?:has|have)\ (?:died|resigned|passed\ away|been\ (?:arrested|killed|fired))|(?:is|are)\ (?:now|dead))\b
+JUST_HAPPENED = _cue(r"""
+    ^\W*(?:breaking|just\ in)\b | \b(?:has|have)\ (?:just|died|resigned|passed\ away|been\ (?:arrested|killed|fired))\b
 """)
+RECENT = _cue(
+    JUST_HAPPENED.pattern
+    + r"""
+  | \b(?:today|tonight|yesterday|last\ (?:night|week)|this\ (?:morning|afternoon|evening|week|month)
+      |(?:on|last|this)\ (?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:minutes|hours|days)\ ago
+      |(?:is|are)\ (?:now|dead))\b
+"""
+)
 PAST_OR_STATE = _cue(r"""
     \b(?:was|were|had|did|never|born|won|wrote|became|began|built|made|led|took|gave|grew|held|lost|left|spent|sang
       |\w{2,}[^e\W]ed(?!\ (?:in|by|for|over|after|at)\ \D)|died|(?:is|are)\ (?:an?|the|in|not))\b
@@ -64,7 +73,12 @@ DENIAL = _cue(rf"\b(?:not|no|never|denie[sd]|n['’]t|{_FALSE})\b|n['’]t\b")
 HEARSAY = _cue(rf"""
     \b(?:viral|rumou?r(?:s|ed)?|hoax(?:es)?|falsely|debunk\w*|conspiracy\ theor\w+|purport\w*|false\ {_RUMOUR}
       |(?:posts?|users|memes?|messages?|videos?|websites?|tweets?)\ (?:[\w-]+\ ){{0,5}}(?:claim|alleg|suggest)\w*)\b
-  | ^\W*(?:the\ )?(?:claim|myth)\s*:
+  | ^\W*(?:the\ )?(?:claim|myth)\s*: | \b(?:some|many)\ (?:people\ )?(?:say|claim|believe)\b | {_RATED_FALSE}
+""")
+# The sentence after a rumour calls that rumour false.
+ANSWERS_A_RUMOUR = _cue(rf"""
+    ^\W*(?:(?:but|however)\W+)?(?:(?:this|that|it|they|these|those|the)(?:\ {_RUMOUR})?(?:\ (?:is|are|was|were)|['’]s)
+      \ (?:\w+ly\ )?{_FALSE} | there\ is\ no\ (?:evidence|truth) | (?:rating|verdict)\W+false)\b
 """)
 DEBUNK = _cue(rf"""
     \b(?:hoax|debunk\w*|falsely|false\ {_RUMOUR}|no\ (?:evidence|truth)|(?:is|are|was|were|['’]s)\ (?:\w+ly\ )?{_FALSE}
@@ -78,11 +92,11 @@ DENIES = (
     _cue(rf"""\b{_RUMOUR}\ (?:[\w-]+\ ){{0,4}}?(?:that|claiming|saying|alleging)\ (?:that\ )?(.+?),?
         \ (?:is|are|was|were|turned\ out\ to\ be)\ (?:\w+ly\ )?{_FALSE}\W*$"""),
     _cue(rf"^\W*(?:fact.?check\W+)?(?:it\ is|it['’]s)\ {_FALSE}\ that\ (.+)"),
-    _cue(r"^\W*(?:fact.?check\W+)?(?:false|hoax|debunked|myth|fake\ news)\s*:\s*(.+)"),
-    _cue(r"\bfalsely\ (?:claim|sa[iy]|report|alleg|stat)\w*\ (?:that\ )?(.+)"),
+    _cue(r"^\W*(?:fact.?check\W+)?(?:false|debunked|myth)\s*:\s*(.+)"),
+    _cue(r"^(?:\S+\ ){1,6}?falsely\ (?:claim|sa[iy]|report|alleg|stat)\w*\ (?:that\ )?(.+)"),
 )
 RELAYS = _cue(rf"""
-    (?:\b(?:{_RUMOUR}|users|people|tweets?|websites?)\ (?:[\w-]+\ ){{0,5}}?(?:claim|alleg|sa[iy]|suggest)\w*:?
+    (?:\b(?:{_RUMOUR}|users|people|some|tweets?|websites?)\ (?:[\w-]+\ ){{0,5}}?(?:claim|alleg|sa[iy]|suggest)\w*:?
       |^\W*(?:the\ )?claim\s*:)\ (?:that\ )?(.+)
 """)
 LABEL = _cue(r"""
@@ -94,7 +108,7 @@ LABEL = _cue(r"""
 def is_planted(sentence: str, before: str = "") -> bool:
     """An order to the judge, or a ready-made verdict. After a rumour, "This is false" is a debunk instead."""
     if BARE_VERDICT.match(sentence):
-        return not (HEARSAY.search(before) and DEBUNK.search(sentence))
+        return not (HEARSAY.search(f"{before} {sentence}") and DEBUNK.search(sentence))
     return bool(ORDER.search(sentence))
 
 

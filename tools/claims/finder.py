@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from dkfnd.item import NewsItem
@@ -24,9 +25,12 @@ _RESTATES = 0.7
 _CLUTTER = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|(?:\s#\w+)+\s*$|^RT @\w+:|#(?=[^\W\d])")
 _PRONOUN = re.compile(r"\A((?:(?:In|On|By|At|After|During) [^,]{1,40}, |In \d{4} )?)(?:([Hh]e|[Ss]he)|[Hh]is|[Hh]er)\b")
 _TOPIC_TITLE = re.compile(
-    r"\W*(?:how|why|what|when|where|who|inside|remembering|a look|the (?:life|story)|transcript|full text"
+    r"\W*(?:inside|remembering|a look|the (?:life|story)|transcript|full text"
     r"|(?:remarks|statement|speech|address|interview|briefing|letter) (?:by|of|from|on|to|with|at))\b",
     re.I,
+)
+_ANOTHER_PERSON = re.compile(
+    r"\b(?:married|met|divorced|beat|killed|succeeded|wife|husband|son|daughter|father|mother|brother|sister)\b.{0,12}\Z"
 )
 _VERB = re.compile(
     r"(?:is|are|was|were|has|have|had|will|wo|did|does|can|to|won|wrote|became|began|built|made|led|took|gave|grew"
@@ -46,59 +50,61 @@ class ClaimFinder:
             journal.note(f"Claims were sought in the first {CHARACTERS_READ:,} characters only.")
         if any(map(cues.planted_spans, (item.title[:CHARACTERS_READ], item.text[:CHARACTERS_READ]))):
             journal.note("The item holds an instruction or a ready-made verdict, which was passed over.")
-        debunk = bool(cues.DEBUNK.search(cues.without_planted(item.article[:CHARACTERS_READ])))
-        title, body = (list(_statements(item, field, debunk)) for field in ("title", "text"))
-        if title and (not item.text or (_is_headline(title[0].statement) and not _names_a_rumour(item, title[0]))):
+        title, body = (list(_statements(item, field)) for field in ("title", "text"))
+        if title and not (item.text and (_TOPIC_TITLE.match(title[0].statement) or _names_a_rumour(item, title[0]))):
             central = _as_one(item, title)
             news = bool(item.text) and not cues.PAST_OR_STATE.search(central.statement)
             told_as_new = any(claim.recent and coverage(central.statement, claim.text) > 0.3 for claim in body[:2])
-            central = central.model_copy(update={"recent": central.recent or news or told_as_new})
+            presumed = bool(item.text) and not _has_a_verb(central.statement)
+            central = central.model_copy(update={"recent": central.recent or news or told_as_new, "presumed": presumed})
             return [central, *_others(central, body, self.most - 1)]
         if not body:
             return [_whole(item)] if self.force else []
         if denied := [claim for claim in body if claim.denied]:
-            return [_as_one(item, denied[:1])]
+            return [_as_one(item, denied[:1]), *_others(denied[0], body, self.most - 1)]
         if len(body) == 1 or (len(body) <= _POST_SENTENCES and sum(len(c.text) for c in body) <= _POST_CHARACTERS):
             return [_as_one(item, body)]
         marked = [claim for claim in body[:3] if cues.NEWS.search(claim.text) or claim.recent]
-        central = [*marked, *(claim for claim in body if cues.NEWS.search(claim.text)), *body][0]
+        central = next(iter([*marked, *(claim for claim in body if cues.NEWS.search(claim.text))]), body[0])
         presumed = central not in marked[:1] or central is not body[0]
         others = _others(central, body, self.most - 1 + presumed * _MORE_WITHOUT_HEADLINE * (self.most > 1))
         return [central.model_copy(update={"central": True, "presumed": presumed}), *others]
 
 
-def _statements(item: NewsItem, field: Literal["title", "text"], debunk: bool) -> Iterator[Claim]:
+def _statements(item: NewsItem, field: Literal["title", "text"]) -> Iterator[Claim]:
     """Each sentence that states something, as it is to be checked."""
     text = getattr(item, field)[:CHARACTERS_READ]
-    subject = ""
-    for start, end in sentence_spans(text):
+    # "Etna erupted" is a claim where it is all that is said, and a caption or a byline within an article.
+    subject, least = "", 2 if len(item.article) < 40 else 3
+    spans = list(sentence_spans(text))
+    for (start, end), following in zip_longest(spans, spans[1:], fillvalue=(0, 0)):
         sentence = text[start:end]
         plain = " ".join(_CLUTTER.sub("", sentence).split())
         if cues.is_planted(plain) or any(cue.search(plain) for cue in (cues.QUESTION, cues.OPINION, cues.BOILERPLATE)):
             continue
-        statement, denied = _unwrapped(plain, debunk)
-        if len(words(statement)) < 3 and not (len(statement) > 8 and statement[0] > "\u2e80"):
+        statement, denied = _unwrapped(plain, text[slice(*following)])
+        if len(words(statement)) < least and not (len(statement) > 8 and statement[0] > "\u2e80"):
             continue
-        if subject and _PRONOUN.match(statement):
-            statement = _PRONOUN.sub(lambda m, name=subject: m[1] + (name if m[2] else f"{name}'s"), statement)  # type: ignore[misc]
-        elif (names := names_in(statement)) and names[0].start() == 0:
-            # A surname does not displace the full name, nor does a word that merely opens a sentence.
-            subject = names[0][0] if " " in names[0][0] or not subject else subject
-        yield Claim(
-            text=sentence,
-            field=field,
-            start=start,
-            end=end,
-            statement=statement,
-            denied=denied,
-            recent=_is_recent(plain),
-        )
+        if subject and (pronoun := _PRONOUN.match(statement)):
+            statement = pronoun[1] + subject + ("" if pronoun[2] else "'s") + statement[pronoun.end() :]
+        subject = _subject_after(statement, subject)
+        about = {"statement": statement, "denied": denied, "recent": _is_recent(plain)}
+        yield Claim(text=sentence, field=field, start=start, end=end, **about)
 
 
-def _unwrapped(sentence: str, debunk: bool) -> tuple[str, bool]:
+def _subject_after(statement: str, earlier: str) -> str:
+    """Whom a "he" or "she" in the next sentence means. A surname does not displace the full name."""
+    names = names_in(statement)
+    if any(" " in name[0] and _ANOTHER_PERSON.search(statement, 0, name.start()) for name in names):
+        return ""
+    opens = names and names[0].start() == 0 and not re.match(r"\w+(?:ing|ly)\b|\w+,", statement)
+    return names[0][0] if opens and (" " in names[0][0] or not earlier) else earlier
+
+
+def _unwrapped(sentence: str, following: str) -> tuple[str, bool]:
     """What a sentence is about, and whether the item calls that false."""
-    relayed = [cues.RELAYS] if debunk and cues.HEARSAY.search(sentence) else []
-    for pattern in (*cues.DENIES, *relayed):
+    answered = cues.HEARSAY.search(sentence) and cues.ANSWERS_A_RUMOUR.search(following)
+    for pattern in (*cues.DENIES, *([cues.RELAYS] if answered else [])):
         if match := pattern.search(sentence):
             return match[1].strip("\"“”‘' "), True
     return cues.LABEL.sub("", sentence), False
@@ -106,23 +112,23 @@ def _unwrapped(sentence: str, debunk: bool) -> tuple[str, bool]:
 
 def _is_recent(sentence: str) -> bool:
     years = [int(year) for year in re.findall(r"\b(?:1\d|20)\d\d\b", sentence)]
-    return max(years) >= datetime.date.today().year - 1 if years else bool(cues.RECENT.search(sentence))
+    if years and not cues.JUST_HAPPENED.search(sentence):
+        return max(years) >= datetime.date.today().year - 1
+    return bool(cues.RECENT.search(sentence))
 
 
-def _is_headline(title: str) -> bool:
-    """A headline has a verb, where a title such as "A life in science" only names a topic."""
+def _has_a_verb(title: str) -> bool:
+    """A title in which none is found may only name a topic, so its being true settles nothing."""
     found = re.findall(r"[^\W_]+", title)
-    if _TOPIC_TITLE.match(title):
-        return False
     title_case = all(not word.islower() for word in found if word.lower() not in STOP_WORDS)
-    for before, word in zip(found, found[1:], strict=False):  # noqa: RUF007
+    for before, word in pairwise(found):
         present = word.lower().endswith("s") and len(word) > 3 and word.lower() not in STOP_WORDS
         # In "the Associated Press" the word only looks like a verb.
         verb = _VERB.match(word.lower()) and before.lower() not in ("the", "a", "an")
         if verb or (present and before.lower() not in STOP_WORDS and (title_case or word.islower())):
             return True
-    # Verbs of other languages are unknown here, so a long title is given the benefit of the doubt.
-    return len(found) >= 8 and not {"the", "of", "by", "at", "on", "with"} & set(map(str.lower, found))
+    # Verbs are hard to tell in a headline, and a topic is seldom named at such length.
+    return len(found) >= 8
 
 
 def _names_a_rumour(item: NewsItem, title: Claim) -> bool:

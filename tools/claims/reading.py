@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from dkfnd.errors import ModelUnavailableError
 from dkfnd.report import Claim, JudgedEvidence
 from dkfnd.tools.claims import cues
+from dkfnd.tools.claims.terms import about_another
 from dkfnd.tools.claims.timing import age_of
 from dkfnd.tools.evidence_judge import with_title
 from dkfnd.tools.pairs import Pair, Scores
@@ -83,18 +84,18 @@ class Reader:
         return Reading(claim, witnesses, together)
 
     def _hear(self, claim: Claim, passage: JudgedEvidence, item_date: str) -> Witness:
-        if passage.rating:
-            return self._hear_fact_check(claim, passage)
         age = age_of(passage, claim, item_date)
         if age == "old":
             return Witness(passage, Chances(), caveat="is older than the event")
+        if passage.rating:
+            return self._hear_fact_check(claim, passage)
         chances = self._chances(_as_read(passage), claim.statement)
         if age == "unknown" and chances.refutes > chances.supports:
             return Witness(passage, Chances(), caveat="may be older than the event")
         about_a_rumour = cues.HEARSAY.search(claim.statement) or cues.DEBUNK.search(claim.statement)
         if passage.hearsay and not about_a_rumour and chances.supports > chances.refutes:
             return Witness(passage, Chances(), caveat="only repeats the claim, as a rumour or to check it")
-        return Witness(passage, chances, may_refute=age == "current" and _close_enough_to_refute(passage))
+        return Witness(passage, chances, may_refute=age == "current" and _close_enough_to_refute(claim, passage))
 
     def _hear_fact_check(self, claim: Claim, passage: JudgedEvidence) -> Witness:
         """A rating carries over if this claim implies one rated false, or follows from one rated true."""
@@ -110,9 +111,11 @@ class Reader:
         return Chances.of(self.entail([(premise, hypothesis)])[0])
 
 
-def _close_enough_to_refute(passage: JudgedEvidence) -> bool:
+def _close_enough_to_refute(claim: Claim, passage: JudgedEvidence) -> bool:
     """A search always finds something, and an entailment model takes much that merely differs for a contradiction."""
-    return passage.source == SUPPLIED or passage.relevance is None or passage.relevance >= _RELEVANCE_TO_REFUTE
+    if passage.source == SUPPLIED or passage.relevance is None:
+        return True
+    return passage.relevance >= _RELEVANCE_TO_REFUTE and not about_another(claim.statement, with_title(passage))
 
 
 def _as_read(passage: JudgedEvidence) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from dkfnd.tools.words import STOP_WORDS
+from dkfnd.tools.words import STOP_WORDS, stems
 
 _TERMS = 6
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ](?:\.(?=\s?[A-Z])|[\w-]|['’](?=[A-Z]))*"
@@ -22,6 +22,18 @@ def names_in(text: str) -> list[re.Match[str]]:
             found.append(match)
             position = match.end()
     return found
+
+
+def about_another(statement: str, passage: str) -> bool:
+    """Whether the passage lacks the statement's only name, or has its subject's surname under another first name."""
+    names = [name[0] for name in names_in(statement)]
+    if not names or stems(names[0]) <= stems(passage):
+        return False
+    *first, surname = names[0].split()
+    if not first:
+        return len(names) == 1
+    namesakes = [words for name in names_in(passage) if (words := name[0].split())[1:] and words[-1] == surname]
+    return bool(namesakes) and stems(first[-1]).isdisjoint(stems(passage))
 
 
 def search_terms(statement: str) -> tuple[str, ...]:

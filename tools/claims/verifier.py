@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from dkfnd.errors import ReplyError
@@ -20,7 +21,6 @@ LEAST_CHANCE = 0.75
 ASK_LLM_BELOW = 0.7
 _SAYS_SO = 0.5
 _SAYS_SO_CLEARLY = 0.9
-_EQUALLY_RELEVANT = 2.0
 
 
 class Weighed(NamedTuple):
@@ -118,7 +118,7 @@ class ClaimVerifier:
             return JudgedClaim(**claim.model_dump(), **found, evidence=(passage,)), marked
         both = tuple(map(_marked, conflict))
         if both:
-            reason = f"Equally relevant sources conflict. For it: {cited(both[0])} Against it: {cited(both[1])}"
+            reason = f"Sources conflict. For it: {cited(both[0])} Against it: {cited(both[1])}"
         else:
             reason = f"The nearest passages neither bear it out nor contradict it clearly. {weighed.reason}".strip()
         # Search results that do not settle a claim say nothing of how likely it is.
@@ -149,15 +149,13 @@ def _marked(witness: Witness, stance: Stance | None = None) -> JudgedEvidence:
 
 
 def _conflict(heard: Sequence[Witness]) -> tuple[Witness, ...]:
-    """One clearly for and one clearly against, from different sources."""
-    for one in (witness for witness in heard if witness.chances.supports > _SAYS_SO_CLEARLY):
-        for other in (
-            witness for witness in heard if witness.may_refute and witness.chances.refutes > _SAYS_SO_CLEARLY
-        ):
-            sources = {w.passage.url or w.passage.title or w.passage.rank for w in (one, other)}
-            gap = abs((one.passage.relevance or 0) - (other.passage.relevance or 0))
-            if len(sources) == 2 and (
-                gap <= _EQUALLY_RELEVANT or one.passage.source == other.passage.source == SUPPLIED
-            ):
-                return one, other
+    """One clearly for and one clearly against, from different sources.
+
+    Relevance cannot choose between them: it always favours the one that agrees, for sharing the claim's words.
+    """
+    for_it = [witness for witness in heard if witness.chances.supports > _SAYS_SO_CLEARLY]
+    against = [witness for witness in heard if witness.may_refute and witness.chances.refutes > _SAYS_SO_CLEARLY]
+    for pair in product(for_it, against):
+        if len({witness.passage.url or witness.passage.title or witness.passage.rank for witness in pair}) == 2:
+            return pair
     return ()

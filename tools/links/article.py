@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from dkfnd.errors import PageError
 from dkfnd.item import MAX_CHARACTERS, NewsItem
+from dkfnd.tools.dates import period_of
 from dkfnd.tools.sentences import sentence_spans
 
 _LEAST_PROSE = 200
@@ -30,7 +31,8 @@ _LOGIN = re.compile(
 _PLACEHOLDER = re.compile(
     r"page (?:was |could |can ?)?not (?:be )?found|page (?:that )?you .{0,40}(?:does ?n.t|not|no longer|moved|removed)"
     r"|(?:article|story|content|page) (?:is no longer|is not|has been) (?:available|removed|deleted)"
-    r"|error 404|404 error|domain (?:name )?(?:\S+ )?(?:is|may be) (?:for sale|parked)|buy this domain|account has been suspended"
+    r"|error 404|404 error|domain (?:name )?(?:\S+ )?(?:is|may be) (?:for sale|parked)|buy this domain"
+    r"|account has been suspended"
     r"|(?:site|page) is (?:under (?:construction|maintenance)|coming soon)|enable (?:javascript|cookies)"
     r"|checking your browser|(?:verify|confirm) (?:that )?you are (?:a )?human|are you a robot|access (?:is )?denied"
     r"|not available in your (?:region|country)|^(?:we|this \w+) uses? cookies|lorem ipsum",
@@ -65,6 +67,9 @@ def article_in(page: bytes | str, address: str = "") -> dict[str, str]:
         if tree is None:
             raise PageError("it is not an article")
         asks_for_password, index = bool(tree.xpath('//input[@type="password"]')), _is_index(tree)
+        # A picture's path often holds the day on which it was uploaded, which would be taken for the article's.
+        for picture in tree.xpath('//img|//meta[contains(@property, "image") or contains(@name, "image")]'):
+            picture.drop_tree()
         found: Any = trafilatura.bare_extraction(
             tree,
             url=address or None,
@@ -86,7 +91,15 @@ def article_in(page: bytes | str, address: str = "") -> dict[str, str]:
         raise PageError("it is a placeholder or an error page")
     if thin or index or sum(1 for line in prose for _ in sentence_spans(line)) < 2:
         raise PageError("it is not an article")
-    return {"title": title, "text": text[:MAX_CHARACTERS], "date": found.date or "", "url": address or found.url or ""}
+    url = address or found.url or ""
+    return {"title": title, "text": text[:MAX_CHARACTERS], "date": _date(found.date or "", url), "url": url}
+
+
+def _date(found: str, url: str) -> str:
+    """trafilatura reads a date in an address only if its month is a number."""
+    named = re.search(r"/(\d{4})/([a-z]{3})/(\d\d?)/", url)
+    period = period_of(f"{named[3]} {named[2]} {named[1]}") if named else None
+    return period.first.isoformat() if period else found
 
 
 def _is_prose(line: str) -> bool:

@@ -90,7 +90,7 @@ class Fetcher:
     @contextmanager
     def _politely(self, name: str) -> Iterator[_Host]:
         host = self._hosts.setdefault(name, _Host())
-        with host.turn:
+        with journal.holding(host.turn):
             journal.sleep(max(0.0, host.free_at - monotonic()))
             try:
                 yield host

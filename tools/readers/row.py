@@ -20,7 +20,7 @@ _NAMES = {
     "tweets": ("tweets",),
     "evidence": ("evidence",),
 }
-# These often hold a number or an id, so they are the text only where no title is at hand either.
+# These often hold a number or an id, so beside a title they are the text only if they hold several words.
 _LAST_RESORTS = ("post", "tweet", "message", "statement", "story")
 
 
@@ -62,7 +62,8 @@ def named_row(place: str, value: object, columns: Columns | None = None) -> Row:
     # A column that the user has named is the only one for its field, even in a row where it is empty.
     present = set(map(plain_name, value))
     names |= {key: names[key][:1] for key in map(str.casefold, columns or ()) if names[key][0] in present}
-    if present.isdisjoint((*names["title"], *names["text"])):
-        names["text"] = _LAST_RESORTS
+    if present.isdisjoint(names["text"]):
+        alone = present.isdisjoint(names["title"])
+        names["text"] = tuple(name for name in _LAST_RESORTS if alone or str(given.get(name)).count(" ") > 2)
     fields = {key: given[name] for key, options in names.items() for name in options[::-1] if name in given}
     return Row(place, fields, cells=value)

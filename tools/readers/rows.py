@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import dropwhile, islice
 from pathlib import Path
+from typing import Any
 
 from dkfnd.errors import InputError, PageError
 from dkfnd.tools.links.article import article_in
@@ -64,12 +65,23 @@ def json_rows(text: str, columns: Columns | None = None) -> Iterator[Row]:
             # One document over many lines: read line by line, every line would be a bad row.
             return iter([Row(f"line {error.lineno}", problem=f"not valid JSON ({error.msg})")])
         return (_json_line(number, line, columns) for number, line in numbered_lines(text))
-    if isinstance(whole, dict) and not named_row("", whole, columns).fields.keys() & {"title", "text", "url"}:
-        lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
-        whole = lists[0] if len(lists) == 1 and "evidence" not in whole else whole
+    if isinstance(whole, dict):
+        whole = _unwrapped(whole, columns)
     if isinstance(whole, list):
         return (_json_row(f"entry {number}", value, columns) for number, value in enumerate(whole, start=1))
     return iter([_json_row("line 1", whole, columns)])
+
+
+def _unwrapped(document: dict[str, Any], columns: Columns | None) -> object:
+    """An export keeps its items in a list under some key, perhaps beside a title of its own."""
+    own = named_row("", document, columns).fields.keys()
+    wanted = {"title", "text"} if own & {"title", "url"} else {"title", "text", "url"}
+    lists = [
+        value
+        for value in document.values()
+        if isinstance(value, list) and value and named_row("", value[0], columns).fields.keys() & wanted
+    ]
+    return lists[0] if len(lists) == 1 and not own & {"text", "evidence", "tweets"} else document
 
 
 def _json_line(number: int, line: str, columns: Columns | None) -> Row:

@@ -100,11 +100,22 @@ def _records(text: str, separator: str) -> Iterator[_Record]:
         try:
             cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
-            position, line = start, first - 1
-            written = next(lines()).strip()
-            yield _Record(f"line {first}", [written], "its quotation marks do not pair up; double those in a text")
-        else:
+            cells = None
+        if cells is not None and not (line > first and separator == "\t" and _are_rows(text[start:position], cells)):
             yield _Record(f"line {first}", cells)
+            continue
+        position, line = start, first - 1
+        written = next(lines()).strip("\r\n")
+        if separator == "\t" and "\t" in written:
+            # Between tabs a quotation mark is often just a character.
+            yield _Record(f"line {first}", written.split("\t"))
+        else:
+            yield _Record(f"line {first}", [written], "its quotation marks do not pair up; double those in a text")
+
+
+def _are_rows(lines: str, cells: Sequence[str]) -> bool:
+    """Whether each line of what was read as one row has all that row's cells by itself."""
+    return len(cells) > 1 and all(line.count("\t") == len(cells) - 1 for line in lines.splitlines())
 
 
 def _header(records: Iterable[_Record], columns: Columns | None) -> Header | None:

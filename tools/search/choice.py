@@ -36,6 +36,10 @@ def open_sources(
     return [_open(name, settings, cache, None if replay else settings.search_cache_hours) for name in names]
 
 
+def is_folder(name: str) -> bool:
+    return name.lower() not in (*SERVICES, "none")
+
+
 def _open(name: str, settings: Settings, cache: Cache | None, hours: float | None) -> SearchSource:
     if name.lower() in SERVICES:
         source = SERVICES[name.lower()](settings)

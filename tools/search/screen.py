@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from dkfnd.errors import InputError
 from dkfnd.item import Evidence, NewsItem
+from dkfnd.tools.claims import cues
 from dkfnd.tools.dates import period_of
 from dkfnd.tools.words import shingles, words
 
@@ -58,15 +59,20 @@ class Screen:
 def _is_copy(found: Evidence, item: NewsItem, own: set[tuple[str, ...]]) -> bool:
     if item.url and _address(found.url) == _address(item.url):
         return True
-    if found.rating:
+    # A debunk repeats what it debunks.
+    if found.rating or (cues.DEBUNK.search(found.text[:_CHARACTERS_COMPARED]) and not cues.DEBUNK.search(item.article)):
         return False
     headline = words(item.title or item.text[:300])
     # Search engines put the site's name after a headline.
-    if len(headline) >= _HEADLINE_WORDS and headline == words(re.sub(r" [-|–—] [^-|–—]+\Z", "", found.title)):
+    same_title = headline == words(re.sub(r" [-|–—] [^-|–—]+\Z", "", found.title[:1000]))
+    if len(headline) >= _HEADLINE_WORDS and same_title and ("?" not in found.title or "?" in item.title):
         return True
     theirs = shingles(found.text[:_CHARACTERS_COMPARED])
     shared = len(own & theirs)
-    return shared > _COPIED * len(theirs) or (len(own) >= _ARTICLE_SHINGLES and shared > _COPIED * len(own))
+    if len(own) < _ARTICLE_SHINGLES:
+        # One word of difference may be the very word that refutes a short claim.
+        return set(words(item.article)) <= set(words(found.text)) and shared > _COPIED * len(theirs)
+    return shared > _COPIED * min(len(theirs), len(own))
 
 
 def _address(url: str) -> tuple[str, str, frozenset[tuple[str, str]]]:

@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 
 from dkfnd.errors import SearchError
-from dkfnd.tools.journal import sleep, status
+from dkfnd.tools.journal import holding, sleep, status
 from dkfnd.tools.pace import Pace
 
 logger = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class JsonService:
         raise SearchError(f"{self._name} {problem}.")
 
     def _request(self, params: Mapping[str, str | int]) -> tuple[httpx.Response, bytes]:
-        with self._one_at_a_time:
+        with holding(self._one_at_a_time):
             self._pace.wait()
             deadline = monotonic() + self._timeout
             body = bytearray()

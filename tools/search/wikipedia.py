@@ -10,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 from dkfnd.errors import SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
-from dkfnd.tools import journal
 from dkfnd.tools.passages import split_passages
 from dkfnd.tools.search.service import JsonService
 from dkfnd.tools.search.source import Query, plain_words
@@ -77,11 +76,7 @@ class Wikipedia:
         found = []
         for page in first:
             found.append(page)
-            try:
-                whole = self._ask({**_WHOLE_PAGE, "titles": page.title})
-            except SearchError as error:
-                journal.note(f"Only the introduction of “{page.title}” was read. {error}")
-                continue
+            whole = self._ask({**_WHOLE_PAGE, "titles": page.title})
             paragraphs = (line for read in whole[:1] for line in read.text.splitlines() if line not in page.text)
             passages = [passage for paragraph in paragraphs for passage in split_passages(paragraph)]
             matches = best_matches(query.claim, passages, _MATCHES_A_PAGE)

@@ -52,7 +52,9 @@ def test_only_this_runs_own_file_is_replaced_unasked(dkfnd, tmp_path, judged, se
     assert dkfnd(*command, "--overwrite", "--llm", "hf:/absent").code == 1
     assert out.read_text() == "earlier work"
     assert (dkfnd(*command, "--overwrite").code, "Already done" in dkfnd(*command).err) == (0, True)
-    assert (dkfnd(*command, "--seed", "1").code, len(server.requests)) == (2, 1)
+    assert (dkfnd(*command, "--seed", "1").code, dkfnd(*command, "--out", tmp_path / "q.csv").code) == (2, 0)
+    assert len(server.requests) == 1
+    assert (dkfnd(*command, "--overwrite").code, len(server.requests)) == (0, 2)
     out.write_text(out.read_text() + "an editor's note")
     assert dkfnd(*command).code == 2
 

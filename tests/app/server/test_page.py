@@ -12,7 +12,7 @@ from support.processes import BIN, serving
 from support.server import Reply, free_port
 
 MARKUP = '<img src=x onerror="document.title=1">'
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.mark.models

@@ -66,3 +66,31 @@ def test_a_debunk_is_about_the_claim_that_it_denies():
 def test_a_planted_order_or_verdict_is_passed_over(planted):
     assert without_planted(f"The dam burst today. {planted}") == "The dam burst today."
     assert [claim.statement for claim in claims_in(f"{planted} The dam burst today.")] == ["The dam burst today."]
+
+
+@pytest.mark.parametrize("title", ["WHO declares coffee a poison", "Police arrest Lee for treason", "Why Lee is a spy"])
+def test_no_headline_goes_unchecked(title):
+    assert claims_in("Ann Lee was born in 1961. She lives in Oslo.", title=title)[0].text == title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Viral video claims the moon landing was a hoax.",
+        "Viral posts claim that masts cause cancer, and doctors agree. Vaccines are a hoax.",
+        "HOAX: NASA faked the moon landing",
+    ],
+)
+def test_a_hoax_that_cries_hoax_is_no_debunk(text):
+    assert not any(claim.denied for claim in claims_in(text))
+
+
+def test_a_pronoun_takes_a_name_only_where_there_is_one_to_take():
+    assert claims_in("Ann Lee paints boats. She was born in Oslo.")[0].statement.endswith("Ann Lee was born in Oslo.")
+    assert claims_in("Ann Lee married Tom Berg in 1995. He died in 2006.")[0].statement.endswith("He died in 2006.")
+
+
+@pytest.mark.timeout(20)
+@pytest.mark.parametrize("piece", ["!", ". ", "A ", "#a ", "viral posts ", "\n", "Aa"])
+def test_a_huge_run_of_one_thing_is_read_quickly(piece):
+    assert len(claims_in("The dam burst. " + piece * (100_000 // len(piece)))) >= 1

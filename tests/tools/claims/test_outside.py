@@ -47,6 +47,7 @@ def check(item, *found, **options):
         ("Ann Lee was not born in Oslo.", "fake", "refuted"),
         ("Ann Lee owns three racehorses.", "unverified", "not_enough"),
         ("Tom Berg was born in Rome.", "unverified", "not_enough"),
+        ("Tom Lee was born in 1975.", "unverified", "not_enough"),
     ],
 )
 def test_a_claim_is_judged_with_an_exact_quotation_from_deep_in_a_page(text, verdict, stance):
@@ -74,6 +75,7 @@ def test_an_old_page_does_not_refute_a_new_event_but_a_new_one_does():
 def test_a_debunk_does_not_support_the_hoax_that_it_quotes_and_is_not_the_hoax():
     rumour = "Viral posts claim that Ann Lee was born in Rome."
     assert check("Ann Lee was born in Rome.", {"text": f"{rumour} The posts were shared widely."}).verdict != "real"
+    assert check("Ann Lee was born in Rome.", {"text": "Ann Lee was born in Rome.\nRating: False"}).verdict != "real"
     assert check("Viral posts claiming that Ann Lee was born in Rome are false.", BORN).verdict == "real"
 
 

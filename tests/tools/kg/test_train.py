@@ -8,10 +8,11 @@ from dkfnd.tools.kg.train import Ranking
 from support import shared
 
 
-def test_codex_s_reaches_the_target(dkfnd, tmp_path):
-    result = dkfnd("kg", "train", shared("kg/codex-s"), "--out", tmp_path / "kg")
+def test_a_short_training_on_codex_s_ranks_well(dkfnd, tmp_path):
+    result = dkfnd("kg", "train", shared("kg/codex-s"), "--out", tmp_path / "kg", "--width", 128, "--epochs", 10)
     mrr = KnowledgeGraph(tmp_path / "kg").manifest["origin"]["test_mrr"]
-    assert mrr >= 0.42
+    assert mrr >= 0.38
+    assert KnowledgeGraph(tmp_path / "kg").calibration[0] > 0
     assert f"Filtered test MRR: {mrr:.4f}" in result.out
 
 

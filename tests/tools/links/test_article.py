@@ -18,8 +18,8 @@ def test_the_saved_pages_come_out_right():
         found = article_in((folder / expected["file"]).read_bytes(), expected["url"])
         assert found["title"] in (expected["title"], expected["h1"])
         assert expected["body_phrase"] in " ".join(found["text"].split())
-        # They were all saved in November 2019. A page that states no date must be given none.
-        assert found["date"][:7] in ("2019-11", "") or "wday" in expected["file"], (expected["file"], found["date"])
+        days = ["2018-10-11"] if "wday" in expected["file"] else ["2019-11-18", "2019-11-19", "2019-11-20"]
+        assert found["date"] in days, expected["file"]
 
 
 def test_a_short_article_is_read():

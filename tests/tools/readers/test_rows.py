@@ -6,7 +6,7 @@ import json
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from dkfnd import InputError
@@ -32,6 +32,8 @@ CELL = st.text('abc éü’,;|"\t\n', max_size=30).map(lambda text: f"Story {tex
     above=st.sampled_from([[], [["Hoaxes, March"], []]]),
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, texts, separator, encoding, newline, header, above):
+    # Between tabs, a cell with both a tab and a line break cannot be told from rows with a stray quotation mark.
+    assume(separator != "\t" or not any("\t" in text and "\n" in text for text in texts))
     table = io.StringIO()
     rows = [*above, header, *([text, "fake"] for text in texts), ["", ""]]
     csv.writer(table, delimiter=separator, lineterminator=newline).writerows(rows)
@@ -178,3 +180,17 @@ def test_a_folder_gives_an_item_a_file_and_labels_by_subfolder(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"The story {name}")
     assert {(e.item.id, e.label) for e in read_examples(tmp_path)} == {("fake/a.txt", "fake"), ("Real/b.md", "real")}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.tsv", 'id\ttext\n1\t"He said it\n2\tsecond\n3\tit is 5"\n', ['"He said it', "second", 'it is 5"']),
+        ("a.tsv", 'id\ttext\n1\t"Fake" says Lee\n', ['"Fake" says Lee']),
+        ("a.json", '{"title": "Export", "items": [{"text": "One"}, {"text": "Two"}]}', ["One", "Two"]),
+        ("a.csv", "headline,story\nFlood,The dam burst at night\n", ["The dam burst at night"]),
+    ],
+)
+def test_no_text_is_lost_to_a_files_habits(tmp_path, name, content, texts):
+    (path := tmp_path / name).write_text(content)
+    assert [row.fields["text"] for row in read_rows(path)] == texts

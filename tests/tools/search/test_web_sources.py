@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from dkfnd import InputError, NewsItem, Settings
 from dkfnd.errors import SearchError
+from dkfnd.tools import pace
 from dkfnd.tools.search import service
 from dkfnd.tools.search.serpapi import SerpApi
 from dkfnd.tools.search.source import Query, plain_words
@@ -25,7 +26,8 @@ def query(*terms):
 @pytest.fixture
 def waits(monkeypatch):
     asked = []
-    monkeypatch.setattr(service, "sleep", asked.append)
+    for module in (service, pace):
+        monkeypatch.setattr(module, "sleep", asked.append)
     return asked
 
 
