@@ -1,6 +1,7 @@
 """Sets up .venv in this checkout if it needs it, then runs something in it. Needs only Python.
 
 python dev.py demo            the demo; any other dkfnd command line works too
+python dev.py studio          LangGraph Studio's server
 python dev.py test [ARGS]     pytest
 python dev.py lint            ruff, mypy and the import rules
 python dev.py setup           only the set-up
@@ -21,6 +22,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 SOURCES = ("app", "core", "evals", "graph", "nodes", "prompts", "tools")
 PIPELINE = "en_core_web_sm"
+QUIET = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"}
 LINT = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy", "-p", "dkfnd"], ["lint-imports"])
 
 
@@ -94,6 +96,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if arguments == ["lint"]:
         return max(subprocess.run([BIN / tool, *rest], cwd=ROOT).returncode for tool, *rest in LINT)
+    if arguments[0] == "studio":
+        return subprocess.run([BIN / "langgraph", "dev", *arguments[1:]], cwd=ROOT, env=os.environ | QUIET).returncode
     if arguments[0] == "test":
         return subprocess.run([BIN / "pytest", *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([BIN / "dkfnd", *arguments]).returncode

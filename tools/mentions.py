@@ -64,7 +64,7 @@ class Mentions:
                 "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
                 f"`python -m spacy download {_USUAL_PIPELINE}` adds one."
             )
-        with _parsing:
+        with _parsing, journal.inside_a_model():
             return nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ]))
 
     def _nlp(self) -> "Language":

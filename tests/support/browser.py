@@ -18,7 +18,7 @@ def browser_page(**options):
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=program, args=[rules, "--no-proxy-server"])
         page = browser.new_page(**options)
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         own = ("http://127.0.0.1", "file:", "blob:")
         page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
         page.on("pageerror", lambda error: problems.append(error))

@@ -80,4 +80,5 @@ def _p_fake(claim: JudgedClaim) -> float | None:
 
 def _account(claim: JudgedClaim) -> str:
     told = "The item calls this false:" if claim.denied else "The item says:"
-    return f"{told} “{claim.statement}” {claim.explanation}"
+    stop = "" if claim.statement.endswith((".", "!", "?")) else "."
+    return f"{told} “{claim.statement}”{stop} {claim.explanation}"

@@ -49,7 +49,7 @@ class LocalModel:
         ]
 
     def decide(self, prompt: Prompt) -> Opinion:
-        checkpoint, text = self._checkpoint(), self._render(prompt)
+        checkpoint, text = self._checkpoint(), self.render(prompt)
         from dkfnd.tools.llm.decoding import shared_length
         from dkfnd.tools.llm.guides import VerdictGuide
 
@@ -64,7 +64,7 @@ class LocalModel:
 
     def odds_of_no(self, prompt: Prompt) -> float:
         """The log odds of "No" against "Yes" as the first word of the reply."""
-        checkpoint, text = self._checkpoint(), self._render(prompt)
+        checkpoint, text = self._checkpoint(), self.render(prompt)
         from dkfnd.tools.llm.decoding import shared_length
         from dkfnd.tools.llm.guides import OddsGuide
 
@@ -83,7 +83,7 @@ class LocalModel:
         from dkfnd.tools.llm.guides import JsonGuide
 
         try:
-            prompts = [checkpoint.conversation(self._render(question.prompt)) for question in questions]
+            prompts = [checkpoint.conversation(self.render(question.prompt)) for question in questions]
         except ReplyError as error:
             return [error] * len(questions)
         guides = [JsonGuide(question, checkpoint.vocabulary, self._sampling) for question in questions]
@@ -97,7 +97,7 @@ class LocalModel:
             journal.count_llm_call(parsed=not isinstance(answers[-1], ReplyError))
         return answers
 
-    def _render(self, prompt: Prompt) -> str:
+    def render(self, prompt: Prompt) -> str:
         checkpoint = self._checkpoint()
         context = min(self._context or checkpoint.context, checkpoint.context)
         return prompt.render(checkpoint, context - self._sampling.max_new_tokens - _SPARE_TOKENS)

@@ -51,7 +51,7 @@ function pending(doing, words, running) {
 export function insideCard({ inside, examples = [], words, running }) {
   const rows = (inside?.examples ?? examples).map((example) => el("li", {}, badge(example.label), example.excerpt));
   return [
-    heading("Inside · your examples", inside),
+    heading("Your examples", inside),
     inside ? el("p", {}, inside.explanation) : pending("Comparing with your examples", words.inside_determine, running),
     rows.length > 0 && el("ul", { "aria-label": "Nearest examples" }, rows),
   ];
@@ -65,7 +65,7 @@ export function outsideCard({ outside, evidence, words, running }) {
   const distinct = [...new Map(passages.toReversed().map((passage) => [passage.quote, passage])).values()].reverse();
   const count = `${distinct.length} passage${distinct.length === 1 ? "" : "s"} ${outside ? "read" : "found"}`;
   return [
-    heading("Outside · the evidence", outside),
+    heading("The evidence", outside),
     outside ? !rows.length && el("p", {}, outside.explanation) : pending(doing, words.outside_determine, running),
     rows.length > 0 && el("ul", { "aria-label": "Claims" }, rows),
     distinct.length > 0 && el("details", {}, el("summary.quiet", {}, count), distinct.map(quotation)),
@@ -96,7 +96,7 @@ export function verdictCard(report) {
   const quoted = claims.filter((claim) => claim.evidence.length);
   // Where the quotations are shown, the explanation would only repeat them.
   const speaksForItself = ["evidence", "both"].includes(report.basis) && quoted.length && !guess && !claims[0].denied;
-  const lead = speaksForItself ? quoted.filter((claim) => claim.central || claim.stance === "refuted") : quoted;
+  const lead = speaksForItself ? [quoted.find((claim) => claim.stance === "refuted") ?? quoted[0]] : [];
   const shown = (claim) => [
     el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", el("strong", {}, claim.statement)),
     claim.evidence.map(quotation),
@@ -113,7 +113,7 @@ export function verdictCard(report) {
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),
     !speaksForItself && el("p", {}, withLinks(report.explanation)),
     lead.map(shown),
-    others.length > 0 && el("details", {}, el("summary.quiet", {}, "Quotations for its other claims"), others.map(shown)),
+    others.length > 0 && el("details", {}, el("summary.quiet", {}, lead.length ? "Quotations for its other claims" : "Quotations"), others.map(shown)),
     report.notes.length > 0 &&
       el("details", failed ? { open: "" } : {}, el("summary.quiet", {}, "Notes"), report.notes.map((note) => el("p.quiet", {}, note))),
   ];

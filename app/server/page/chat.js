@@ -57,7 +57,7 @@ async function listHistory(older = false) {
 }
 
 function historyRow({ id, headline, verdict, checked }) {
-  const when = new Date(checked).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(checked).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
   const opener = { "data-id": id, onclick: () => open(id).catch(complain) };
   const remover = { "aria-label": `Delete “${headline}”`, onclick: () => remove(id).catch(complain) };
   return el(

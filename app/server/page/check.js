@@ -64,7 +64,8 @@ export class Check {
     this.draw("item", "inside", "outside");
     this.sides.hidden = inside.verdict === "error" && inside.explanation === outside.explanation;
     this.verdict = el(`section.card.verdict.${report.verdict}`, { "aria-label": "Verdict" }, verdictCard(report));
-    this.status.replaceWith(this.verdict);
+    this.status.remove();
+    this.cards.item.after(this.verdict);
   }
 
   fail(message, again) {

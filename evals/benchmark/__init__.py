@@ -1,0 +1,1 @@
+"""What things cost on this machine: python -m dkfnd.evals.benchmark --help"""

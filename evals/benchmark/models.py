@@ -1,0 +1,128 @@
+"""The rows that run in this process. Models are loaded before any clock starts."""
+
+import json
+import statistics
+import threading
+import time
+from collections.abc import Sequence
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from unittest.mock import patch
+
+from dkfnd.evals.benchmark.costs import Figures, costs, timed
+from dkfnd.graph.detector import Detector
+from dkfnd.item import Evidence, NewsItem
+from dkfnd.tools.llm.local import LocalModel
+
+_SERVER_SECONDS = 0.2
+
+
+def _loaded(**options: Any) -> Detector:
+    detector = Detector(**options)
+    detector.load_models()
+    return detector
+
+
+def latency(items: Sequence[NewsItem], options: Figures) -> Figures:
+    """One item at a time, as a person waits for it."""
+    detector = _loaded(**options)
+    detector.parts.load_llm()
+    reports, seconds = timed(lambda: [detector.check(item) for item in items])
+    waits = [report.run.seconds for report in reports]
+    return {"median": statistics.median(waits), "longest": max(waits), **costs(reports, seconds)}
+
+
+def examples(items: Sequence[NewsItem], options: Figures) -> Figures:
+    """The examples alone, against the bare encoder in a plain float32 loop."""
+    detector = _loaded(**{**options, "search": "none"})
+    detector.check("This one loads the encoder.")
+    reports, seconds = timed(lambda: detector.check_many(items))
+    ours = costs(reports, seconds)
+
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    name = detector.parts.encoder.name
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=torch.float32)
+
+    @torch.inference_mode()
+    def loop() -> None:
+        for item in items:
+            model(**tokenizer(item.article, truncation=True, max_length=256, return_tensors="pt"))
+
+    plain = timed(loop)[1]
+    overhead = ours["seconds"] / ours["model_seconds"] - 1
+    return {"dkfnd": ours, "plain_seconds": plain / len(items), "times": plain / seconds, "overhead": overhead}
+
+
+def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
+    """Both presets, against the paper's prompts one by one through ChatHuggingFace over a bfloat16 pipeline."""
+    usual = _loaded(**options)
+    default = costs(*timed(lambda: usual.check_many(items)))
+    paper = _loaded(**{"llm": usual.parts.llm.name, "encoder": usual.parts.encoder.name, **options, "preset": "paper"})
+    prompts: list[str] = []
+    render = LocalModel.render
+
+    def recording(llm: LocalModel, prompt: Any) -> str:
+        prompts.append(text := render(llm, prompt))
+        return text
+
+    with patch.object(LocalModel, "render", recording):
+        tuned = costs(*timed(lambda: paper.check_many(items)))
+
+    from langchain_huggingface import ChatHuggingFace, HuggingFacePipeline
+    from transformers import pipeline
+
+    settings, name = paper.options.settings, paper.parts.llm.name.removeprefix("hf:")
+    sampling = settings.model_dump(include={"max_new_tokens", "temperature", "top_k", "top_p"})
+    generator = pipeline("text-generation", name, dtype="bfloat16", return_full_text=False, do_sample=True, **sampling)
+    chat = ChatHuggingFace(llm=HuggingFacePipeline(pipeline=generator, model_id=name), model_id=name)
+    seconds = timed(lambda: [chat.invoke(prompt) for prompt in prompts])[1] / len(items)
+    times = {"paper": seconds / tuned["seconds"], "default": seconds / default["seconds"]}
+    return {"default": default, "paper": tuned, "stock_seconds": seconds, "prompts": len(prompts), "times": times}
+
+
+def agreement(items: Sequence[NewsItem], options: Figures) -> Figures:
+    """How often the LLM gives one verdict in integers and in floats, on items that come with evidence."""
+    llm = Detector(**options).parts.llm.name
+    greedy = {"preset": "paper", "llm": llm, "search": "none", "temperature": 0, "max_new_tokens": 8}
+    fast, exact = (Detector(**greedy, int8=int8).check_many(items) for int8 in (True, False))
+    same = sum(one.verdict == other.verdict for one, other in zip(fast, exact, strict=True))
+    return {"items": len(items), "same": same, "called_fake": sum(report.verdict == "fake" for report in exact)}
+
+
+class _SlowModel(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["content-length"]))
+        time.sleep(_SERVER_SECONDS)
+        message = {"role": "assistant", "content": "[This is real news] The documents agree."}
+        body = json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}).encode()
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.send_header("content-length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+def served(items: Sequence[NewsItem], options: Figures) -> Figures:
+    """Sixteen requests at once against one, on a loopback server that answers after 200 ms."""
+    given = [item.model_copy(update={"evidence": item.evidence or (Evidence(text="It is so."),)}) for item in items]
+    with _Server(("127.0.0.1", 0), _SlowModel) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+        def run(concurrency: int) -> Figures:
+            address = f"http://127.0.0.1:{server.server_port}/v1"
+            detector = _loaded(preset="paper", llm="openai:m", llm_url=address, search="none", concurrency=concurrency)
+            detector.check(given[0])
+            return costs(*timed(lambda: detector.check_many(given)))
+
+        one, sixteen = run(1), run(16)
+        server.shutdown()
+    return {"one": one, "sixteen": sixteen, "times": one["seconds"] / sixteen["seconds"]}
