@@ -56,7 +56,7 @@ def test_a_verdict_follows_its_probability_and_a_seed_repeats_its_reason():
 def test_long_texts_are_cut_by_the_models_own_tokens_to_fit_its_context():
     model = local(context=512, max_new_tokens=8)
     prompt = VerdictPrompts(1000).from_evidence(NewsItem(text="東京 story " * 50_000), ["word " * 50_000] * 2)
-    text = model._render(prompt)
+    text = model.render(prompt)
     assert 200 < len(model._checkpoint().conversation(text)) <= 512 - 8
     assert text.endswith("two or three sentences.")
     assert model.decide(prompt).decided
