@@ -8,6 +8,9 @@ from dateutil import parser
 
 _AGO = re.compile(r"(\d{1,3}|an?) (second|min|hour|day|week|month|year)\w* ago", re.IGNORECASE)
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+# A date cell that lost its format.
+_SERIAL = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
 
 
@@ -22,6 +25,9 @@ def period_of(text: str) -> Period | None:
     if ago := _AGO.search(text[:80]):
         count = int(ago[1]) if ago[1].isdigit() else 1
         day = datetime.date.today() - datetime.timedelta(count * _DAYS.get(ago[2].lower(), 0))
+        return Period(day, day)
+    if serial := _SERIAL.fullmatch(text):
+        day = _SPREADSHEET_EPOCH + datetime.timedelta(int(serial[1]))
         return Period(day, day)
     try:
         readings = [

@@ -36,6 +36,7 @@ def source(name, cache=None, **settings):
         ({"url": "https://a.blocked.example/x"}, "blocked"),
         ({"url": "https://web.archive.org/web/2020/https://www.snopes.com/x"}, "blocked"),
         ({"date": "March 5, 2020"}, "or later"),
+        ({"date": "43895"}, "or later"),
         ({"date": "2020-02-29", "url": "https://unblocked.example/x"}, None),
     ],
 )
