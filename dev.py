@@ -99,7 +99,7 @@ def main(arguments: list[str]) -> int:
     if arguments[0] == "studio":
         return subprocess.run([BIN / "langgraph", "dev", *arguments[1:]], cwd=ROOT, env=os.environ | QUIET).returncode
     if arguments[0] == "test":
-        return subprocess.run([BIN / "pytest", *arguments[1:]], cwd=ROOT).returncode
+        return subprocess.run([BIN / "pytest", "-n2", "--dist=worksteal", *arguments[1:]], cwd=ROOT).returncode
     return subprocess.run([BIN / "dkfnd", *arguments]).returncode
 
 

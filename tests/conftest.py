@@ -17,10 +17,15 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+    # Workers that each took every core would spend their time waiting for each other's threads.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, os.cpu_count() // int(workers))))
+
 
 @pytest.fixture(scope="session")
 def vector_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache") / "cache-v1.sqlite"
+    run = tmp_path_factory.getbasetemp()
+    return (run.parent if workers else run) / "cache-v1.sqlite"
 
 
 @pytest.fixture
