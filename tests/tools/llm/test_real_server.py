@@ -68,3 +68,19 @@ def test_replies_cut_before_any_verdict_end_in_an_error(served):
     chat = ChatOpenAI(model=model, base_url=url, api_key="none", extra_body={"max_tokens": 2})
     report = Detector(preset="paper", llm=chat, search="none").check(ITEM)
     assert (report.verdict, report.p_fake, report.run.llm_calls) == ("error", None, 3)
+
+
+def test_a_served_models_explanation_is_streamed(served):
+    model, url = served
+    detector = Detector(preset="paper", llm=f"openai:{model}", llm_url=url, search="none", max_new_tokens=32)
+    events = list(detector.stream(ITEM))
+    tokens = [event.text for event in events if event.type == "token"]
+    assert len(tokens) > 1
+    assert "".join(tokens) == events[-1].report.outside.explanation
+
+
+def test_a_weak_served_model_cannot_pass_a_refuted_claim(served):
+    model, url = served
+    item = {"text": "Ann Lee was born in Rome.", "evidence": ["Ann Lee was born in Oslo."]}
+    report = Detector(llm=f"openai:{model}", llm_url=url, search="none", max_new_tokens=32).check(item)
+    assert (report.verdict != "real", report.run.llm_calls > 0) == (True, True)

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from dkfnd import InputError, ModelUnavailableError, NewsItem, Settings
+from dkfnd import Detector, InputError, ModelUnavailableError, NewsItem, Settings
 from dkfnd.errors import ReplyError
 from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.tools import journal
@@ -138,3 +138,11 @@ def test_sparse_or_broken_logprobs_never_give_certainty(server, logprob, p_fake)
     tokens = [{"token": "[This is"}, {"token": " fake", "top_logprobs": [{"token": " fake", "logprob": logprob}]}]
     server.replies = [completion("[This is fake news] So.", {"content": tokens})]
     assert served(server.url).decide(PROMPT).p_fake == p_fake
+
+
+def test_a_server_that_cannot_stream_is_asked_for_the_whole_reply_from_then_on(server):
+    server.replies = [completion("[This is fake news] It stands.")]
+    detector = Detector(preset="paper", llm="openai:m", llm_url=server.url, search="none")
+    for _ in range(2):
+        assert list(detector.stream({"text": "It burst.", "evidence": ["It stands."]}))[-1].report.verdict == "fake"
+    assert [request.json["stream"] for request in server.requests] == [True, False, False]
