@@ -43,6 +43,8 @@ OPINION = _cue(r"""
     (?:awful|terrible|wonderful|amazing|disgrace(?:ful)?|disgusting|overrated|beautiful|stupid|idiots?|boring|worst)\b
     (?:\ [a-z]+){0,2}\W*$
 """)
+# Whoever it is about is not named, so a passage about anyone at all might seem to fit.
+NAMELESS = _cue(r"^\W*(?:he|she|they|his|her|their|my|we|i|(?:it|this|that)\b.{0,40}\b(?:his|her|their|them))\b")
 BOILERPLATE = _cue(r"""
     ^\W*(?:please\ )?(?:share|click|subscribe|sign\ up|follow\ us|read\ more|watch|retweet|like\ and|wake\ up|spread)
     \ ?(?:this|it|here|to|for|now|on|the|share|people|\W|$) | ^\W*(?:advertisement|related|photo|image|source)\s*(?::|$)

@@ -131,6 +131,10 @@ def _has_a_verb(title: str) -> bool:
     return len(found) >= 8
 
 
+def _is_a_sentence(statement: str) -> bool:
+    return statement.rstrip("\"”’')").endswith((".", "!", "。")) or _has_a_verb(statement)
+
+
 def _names_a_rumour(item: NewsItem, title: Claim) -> bool:
     """After "Fact check:" may stand the rumour or the finding. Only a denial is surely the finding."""
     return bool(re.match(r"\W*fact.?check", item.title, re.I)) and not (title.denied or cues.DENIAL.search(title.text))
@@ -164,8 +168,10 @@ def _others(central: Claim, body: Sequence[Claim], most: int) -> list[Claim]:
         flagged = bool(cues.NEWS.search(claim.text))
         return facts + 2 * flagged + 2 * coverage(central.statement, claim.text) - 2 * vague - len(claim.text) / 200
 
+    # Captions and table rows are passed over: away from their page they could be about anything.
+    whole = (claim for claim in body if len(stems(claim.statement)) >= 3 and _is_a_sentence(claim.statement))
     chosen: list[Claim] = []
-    for claim in sorted((claim for claim in body if len(stems(claim.statement)) >= 3), key=worth, reverse=True):
+    for claim in sorted(whole, key=worth, reverse=True):
         if len(chosen) == most:
             break
         if all(coverage(claim.statement, other.statement) <= _RESTATES for other in (central, *chosen)):

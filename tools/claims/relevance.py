@@ -84,6 +84,8 @@ def _relevance(window: _Window) -> float:
 
 def _on_subject(claim: Claim, passage: JudgedEvidence) -> bool:
     """An entailment model finds that a fact about one person contradicts the same fact about another."""
+    if cues.NAMELESS.match(claim.statement):
+        return False
     names = [name for name in names_in(claim.statement) if name.start() or " " in name[0]]
     return not names or not stems(names[0][0]).isdisjoint(stems(with_title(passage)))
 

@@ -64,7 +64,8 @@ def verdict_on(claims: Sequence[JudgedClaim]) -> Opinion:
 
 def _guess(central: JudgedClaim, opinion: Opinion) -> Opinion:
     """Missing evidence is not refutation, so with no probability the guess is "real"."""
-    p_fake = _p_fake(central)
+    # A central claim that is settled, in an item that is not, has a probability that is not the item's.
+    p_fake = _p_fake(central) if central.stance == "not_enough" else None
     explanation = f"This is a forced guess. {opinion.explanation}"
     return Opinion(verdict="fake" if (p_fake or 0) > 0.5 else "real", p_fake=p_fake, explanation=explanation)
 

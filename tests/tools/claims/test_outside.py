@@ -47,6 +47,7 @@ def check(item, *found, **options):
         ("Ann Lee was not born in Oslo.", "fake", "refuted"),
         ("Ann Lee owns three racehorses.", "unverified", "not_enough"),
         ("Tom Berg was born in Rome.", "unverified", "not_enough"),
+        ("She was born in Oslo in 1961.", "unverified", "not_enough"),
         ("Tom Lee was born in 1975.", "unverified", "not_enough"),
     ],
 )
