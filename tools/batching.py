@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import Generic, TypeVar
 
 from dkfnd.tools import cores
@@ -26,9 +27,7 @@ class Batcher(Generic[T, R]):
         try:
             for result, value in own.items():
                 if not result.done():
-                    with cores.turn():
-                        if not result.done():
-                            self._run_with(result, value)
+                    cores.run(partial(self._run_with, result, value))
             return [result.result() for result in own]
         finally:
             with self._lock:
@@ -37,6 +36,8 @@ class Batcher(Generic[T, R]):
 
     def _run_with(self, first: Future[R], value: T) -> None:
         """If the call fails, only its caller is told. The others try for themselves."""
+        if first.done():
+            return
         kind = self._kind(value)
         with self._lock:
             alike = [

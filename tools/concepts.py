@@ -16,11 +16,11 @@ _ARTICLE_CHARACTERS = 3000
 
 @dataclass(frozen=True)
 class SalientConcepts:
-    """Ranked by how early and how often they come, with no LLM."""
+    """Ranked by how early and how often they come, with no LLM. As a rule they are those of the headline and lead."""
 
     mentions: Mentions
     count: int
-    characters: int = 1200
+    characters: int = 600
 
     def __call__(self, item: NewsItem) -> list[str]:
         tweets = "\n".join(item.tweets)[: self.characters // 3]

@@ -1,5 +1,7 @@
 """Where models run, and at what precision."""
 
+from typing import Any
+
 import torch
 
 from dkfnd.errors import InputError, first_line
@@ -12,6 +14,13 @@ def best_device(requested: str | None = None) -> torch.device:
         return torch.empty(0, device=requested).device
     except (RuntimeError, AssertionError) as error:
         raise InputError(f"Cannot use the device {requested!r} ({first_line(error)}); unset DKFND_DEVICE.") from None
+
+
+def loading_options(device: torch.device) -> dict[str, Any]:
+    """For `from_pretrained`. In bfloat16, a CPU computes plain attention twice as fast as the fused kind."""
+    dtype = half_precision(device)
+    plain = device.type == "cpu" and dtype == torch.bfloat16
+    return {"dtype": dtype, "attn_implementation": "eager" if plain else None}
 
 
 def half_precision(device: torch.device) -> torch.dtype:

@@ -1,7 +1,7 @@
 """Sentence embeddings, from a model's name or any LangChain `Embeddings`."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
@@ -20,9 +20,9 @@ class SentenceVectors:
         self._model, self._device, self._cache = model, device, cache
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        embeddings = self._embeddings()
-        with cores.turn() if isinstance(self._model, str) else nullcontext(), running(self.name, "DKFND_EMBEDDINGS"):
-            vectors = np.array(embeddings.embed_documents(list(texts)), dtype=np.float32)
+        embed = partial(self._embeddings().embed_documents, list(texts))
+        with running(self.name, "DKFND_EMBEDDINGS"):
+            vectors = np.array(cores.run(embed) if isinstance(self._model, str) else embed(), dtype=np.float32)
         return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))
 
     def encode_once(self, texts: Sequence[str]) -> Vectors:
@@ -30,7 +30,7 @@ class SentenceVectors:
         if not isinstance(self._model, str):
             return self.encode(texts)
         identity = model_identity(self._model, "DKFND_EMBEDDINGS")
-        stored = self._cache.fetch(lambda: self.encode(texts).tobytes(), "sentence vectors", identity, texts)
+        stored = self._cache.fetch(lambda: self.encode(texts).tobytes(), "half-precision sentences", identity, texts)
         return np.frombuffer(stored, dtype=np.float32).reshape(len(texts), -1)
 
     def _embeddings(self) -> Embeddings:
@@ -42,6 +42,8 @@ class SentenceVectors:
     def _load(self, folder: str) -> Embeddings:
         from langchain_huggingface import HuggingFaceEmbeddings
 
-        from dkfnd.tools.devices import best_device
+        from dkfnd.tools.devices import best_device, loading_options
 
-        return HuggingFaceEmbeddings(model=folder, model_kwargs={"device": str(best_device(self._device))})
+        device = best_device(self._device)
+        options = {"device": str(device), "model_kwargs": loading_options(device)}
+        return cores.run(lambda: HuggingFaceEmbeddings(model=folder, model_kwargs=options))

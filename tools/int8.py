@@ -16,7 +16,10 @@ from torch import Tensor, nn
 BLOCK = 64
 # A CPU without VNNI adds each two products in 16 bits. Short of 127, turned weights all but never fill them.
 _LARGEST_WEIGHT = 110
+# Short of 127, which bfloat16 could round up to 128.
+_LARGEST_INPUT = 126
 _ZERO = 128
+_ROWS_AT_ONCE = 256
 _latest = threading.local()
 
 Product = Callable[[Tensor], Tensor]
@@ -27,26 +30,32 @@ def is_supported() -> bool:
 
 
 class Int8Linear(nn.Module):
-    """Takes and gives float32."""
+    """Takes float32 or bfloat16, and gives the same."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        weight = _turned(linear.weight.detach().float())
-        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
-        self._product = _kernel()(weight.div_(scales[:, None]).round_().to(torch.int8), scales)
-        self._bias = None if linear.bias is None else linear.bias.detach().float().clone()
+        weights, scales = zip(*map(_rounded, linear.weight.detach().split(_ROWS_AT_ONCE)), strict=True)
+        self._product = _kernel()(torch.cat(weights), torch.cat(scales))
+        self._bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
 
     def forward(self, rows: Tensor) -> Tensor:
         scaled, scales = _scaled(rows)
         product = self._product(scaled)
-        product = product.mul_(scales) if self._bias is None else torch.addcmul(self._bias, product, scales)
+        product = product.mul_(scales) if self._bias is None else product.mul_(scales).add_(self._bias)
         return product.view(*rows.shape[:-1], -1)
 
 
+def _rounded(weight: Tensor) -> tuple[Tensor, Tensor]:
+    turned = _turned(weight.float())
+    scales = turned.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
+    return turned.div_(scales[:, None]).round_().to(torch.int8), scales
+
+
 def _kernel() -> Callable[[Tensor, Tensor], Product]:
-    """FBGEMM is several times faster on a few rows, as in decoding, but torch has said that it will drop it."""
-    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm")
-    return by_fbgemm if has_fbgemm and hasattr(torch, "_make_per_channel_quantized_tensor") else by_onednn
+    """Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it."""
+    if torch.cpu._is_vnni_supported() or not hasattr(torch, "_make_per_channel_quantized_tensor"):
+        return by_onednn
+    return by_fbgemm if torch.backends.quantized.engine in ("x86", "fbgemm") else by_onednn
 
 
 def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:
@@ -59,28 +68,32 @@ def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:
 def by_onednn(weight: Tensor, scales: Tensor) -> Product:
     packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight)).long()
     return lambda rows: torch.ops.onednn.qlinear_pointwise(
-        rows.add(_ZERO + 0.5).byte(), 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+        _unsigned(rows), 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, rows.dtype, "none", [], ""
     )
+
+
+def _unsigned(rows: Tensor) -> Tensor:
+    return rows.to(torch.int8).view(torch.uint8).add_(_ZERO)
 
 
 def _scaled(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Queries, keys and values are made from the same rows, so the last result is kept."""
     if getattr(_latest, "rows", None) is not rows:
         turned = _turned(rows.reshape(-1, rows.shape[-1]))
-        scales = turned.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / 127
-        _latest.rows, _latest.result = rows, (turned.div_(scales), scales)
+        scales = turned.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _LARGEST_INPUT
+        _latest.rows, _latest.result = rows, (turned.div_(scales).round_(), scales)
     result: tuple[Tensor, Tensor] = _latest.result
     return result
 
 
 def _turned(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, BLOCK) @ _hadamard()).view(rows.shape)
+    return (rows.reshape(-1, BLOCK) @ _hadamard(rows.dtype)).view(rows.shape)
 
 
 @cache
-def _hadamard() -> Tensor:
+def _hadamard(dtype: torch.dtype) -> Tensor:
     with torch.inference_mode(False):
         matrix = torch.ones(1, 1)
         while len(matrix) < BLOCK:
             matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-        return matrix.div(BLOCK**0.5)
+        return matrix.div(BLOCK**0.5).to(dtype)

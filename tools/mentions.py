@@ -2,14 +2,13 @@
 
 import json
 import re
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from dkfnd.errors import ModelUnavailableError, first_line
-from dkfnd.tools import journal
+from dkfnd.tools import cores, journal
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.hub import load_once
 
@@ -21,7 +20,6 @@ _USUAL_PIPELINE = "en_core_web_sm"
 _NUMERIC = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 _LONGEST_MENTION = 48
 _CHARACTERS_READ = 4000
-_parsing = threading.Lock()
 
 
 class Mentions:
@@ -64,8 +62,7 @@ class Mentions:
                 "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
                 f"`python -m spacy download {_USUAL_PIPELINE}` adds one."
             )
-        with _parsing, journal.inside_a_model():
-            return nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ]))
+        return cores.run(lambda: nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ])))
 
     def _nlp(self) -> "Language":
         return load_once(("spacy", self._pipeline), self._load)

@@ -1,14 +1,18 @@
 """Lays a model's weights out once in the form that the CPU multiplies, and not again for every token."""
 
+import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from dkfnd.tools import int8
-from dkfnd.tools.devices import best_device, half_precision
+from dkfnd.tools import cores, int8
+from dkfnd.tools.devices import best_device, half_precision, loading_options
 
 _TYPICAL_ROWS = 256
+_BYTES_MAPPED = 10**9
 _PROJECTIONS = ("_proj", "query", "key", "value", "dense")
 
 
@@ -26,25 +30,39 @@ class _PackedLinear(nn.Module):
 def load_packed(kind: Any, folder: str, device: str | None, *, integers: bool) -> Any:
     """A model of `kind`, such as `AutoModel`, in the fastest form that the device has."""
     place = best_device(device)
-    integers = integers and place.type == "cpu" and int8.is_supported()
-    # Read as they are stored, weights stay mapped from their file, and are never all held as floats.
-    model = kind.from_pretrained(folder, dtype="auto" if integers else half_precision(place), trust_remote_code=False)
-    pack_projections(model.to(place).eval(), integers=integers)
-    return model.float() if integers else model
+    load = partial(kind.from_pretrained, folder, trust_remote_code=False, **loading_options(place))
+    if integers and place.type == "cpu" and int8.is_supported():
+        return cores.run(lambda: _in_integers(partial(load, dtype="auto"), half_precision(place)))
+    return cores.run(lambda: packed(load().to(place)))
 
 
-def pack_projections(model: nn.Module, *, integers: bool = False) -> None:
-    """Touches only attention and feed-forward projections on a CPU. Without `integers` the arithmetic is the same."""
-    for module in list(model.modules()) if torch.backends.mkldnn.is_available() else ():
-        # By name, so that each layer's weights are freed before the next is packed.
-        for name in [name for name, _ in module.named_children() if name.endswith(_PROJECTIONS)]:
-            child = getattr(module, name)
-            if type(child) is not nn.Linear or child.weight.device.type != "cpu":
-                continue
-            if integers and child.in_features % int8.BLOCK == 0:
-                setattr(module, name, int8.Int8Linear(child))
-            elif not integers and child.weight.dtype == torch.bfloat16:
-                setattr(module, name, _PackedLinear(child))
+def packed(model: nn.Module) -> nn.Module:
+    """The arithmetic stays the same."""
+    for name in _projections(model) if torch.backends.mkldnn.is_available() else ():
+        linear: Any = model.get_submodule(name)
+        if linear.weight.device.type == "cpu" and linear.weight.dtype == torch.bfloat16:
+            model.set_submodule(name, _PackedLinear(linear))
+    return model
+
+
+def _in_integers(load: Callable[[], Any], dtype: torch.dtype) -> Any:
+    """Weights are mapped from their file, and stay in memory once read. So a large file is mapped anew in parts."""
+    model = load()
+    names = [name for name in _projections(model) if model.get_submodule(name).in_features % int8.BLOCK == 0]
+    parts = math.ceil(model.get_memory_footprint() / _BYTES_MAPPED)
+    for part in range(parts):
+        source = load() if parts > 1 else model
+        for name in names[part * len(names) // parts : (part + 1) * len(names) // parts]:
+            model.set_submodule(name, int8.Int8Linear(source.get_submodule(name), dtype))
+    # Buffers keep their precision, which rotary positions need.
+    for parameter in model.parameters():
+        parameter.data = parameter.data.to(dtype)
+    return model
+
+
+def _projections(model: nn.Module) -> list[str]:
+    """Those of attention and of the feed-forward layers."""
+    return [name for name, part in model.named_modules() if type(part) is nn.Linear and name.endswith(_PROJECTIONS)]
 
 
 class _RememberingPositions(nn.Module):

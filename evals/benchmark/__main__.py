@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from dkfnd.evals.benchmark import commands, models
+from dkfnd.evals.benchmark import commands, models, stores
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
 
@@ -20,6 +20,8 @@ ROWS = {
         commands.startup,
         commands.batch,
         commands.server,
+        stores.queries,
+        stores.graph,
     )
 }
 

@@ -1,4 +1,7 @@
-"""The rows that run in this process. Models are loaded before any clock starts."""
+"""The rows that run in this process. Models are loaded before any clock starts.
+
+Baselines run on the thread that owns the cores, as any other thread would be slowed by its workers.
+"""
 
 import json
 import statistics
@@ -12,6 +15,7 @@ from unittest.mock import patch
 from dkfnd.evals.benchmark.costs import Figures, costs, timed
 from dkfnd.graph.detector import Detector
 from dkfnd.item import Evidence, NewsItem
+from dkfnd.tools import cores
 from dkfnd.tools.llm.local import LocalModel
 
 _SERVER_SECONDS = 0.2
@@ -43,14 +47,15 @@ def examples(items: Sequence[NewsItem], options: Figures) -> Figures:
     from transformers import AutoModel, AutoTokenizer
 
     name = detector.parts.encoder.name
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = cores.run(lambda: AutoModel.from_pretrained(name, dtype=torch.float32))
 
     @torch.inference_mode()
     def loop() -> None:
         for item in items:
             model(**tokenizer(item.article, truncation=True, max_length=256, return_tensors="pt"))
 
-    plain = timed(loop)[1]
+    plain = timed(lambda: cores.run(loop))[1]
     overhead = ours["seconds"] / ours["model_seconds"] - 1
     return {"dkfnd": ours, "plain_seconds": plain / len(items), "times": plain / seconds, "overhead": overhead}
 
@@ -58,6 +63,7 @@ def examples(items: Sequence[NewsItem], options: Figures) -> Figures:
 def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
     """Both presets, against the paper's prompts one by one through ChatHuggingFace over a bfloat16 pipeline."""
     usual = _loaded(**options)
+    usual.parts.load_llm()
     default = costs(*timed(lambda: usual.check_many(items)))
     paper = _loaded(**{"llm": usual.parts.llm.name, "encoder": usual.parts.encoder.name, **options, "preset": "paper"})
     prompts: list[str] = []
@@ -75,11 +81,15 @@ def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
 
     settings, name = paper.options.settings, paper.parts.llm.name.removeprefix("hf:")
     sampling = settings.model_dump(include={"max_new_tokens", "temperature", "top_k", "top_p"})
-    generator = pipeline("text-generation", name, dtype="bfloat16", return_full_text=False, do_sample=True, **sampling)
+    sampling |= {"return_full_text": False, "do_sample": True}
+    generator: Any = cores.run(lambda: pipeline("text-generation", name, dtype="bfloat16", **sampling))
     chat = ChatHuggingFace(llm=HuggingFacePipeline(pipeline=generator, model_id=name), model_id=name)
-    seconds = timed(lambda: [chat.invoke(prompt) for prompt in prompts])[1] / len(items)
+    replies, seconds = timed(lambda: cores.run(lambda: [chat.invoke(prompt).text for prompt in prompts]))
+    seconds /= len(items)
+    read, written = (sum(len(generator.tokenizer.encode(text)) for text in texts) for texts in (prompts, replies))
+    plain = {"seconds": seconds, "llm_calls": len(prompts) / len(items), "llm_tokens": (read + written) / len(items)}
     times = {"paper": seconds / tuned["seconds"], "default": seconds / default["seconds"]}
-    return {"default": default, "paper": tuned, "stock_seconds": seconds, "prompts": len(prompts), "times": times}
+    return {"default": default, "paper": tuned, "stock": plain, "times": times}
 
 
 def agreement(items: Sequence[NewsItem], options: Figures) -> Figures:

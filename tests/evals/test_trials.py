@@ -28,5 +28,5 @@ def test_a_gullible_judge_is_caught_by_both_trials():
 def test_the_stock_run_is_given_the_prompts_that_the_paper_preset_used(monkeypatch):
     monkeypatch.setenv("DKFND_MAX_NEW_TOKENS", "8")
     figures = models.stock(ITEMS[:1], {"llm": f"hf:{TINY_LLM}", "search": "none"})
-    assert figures["prompts"] == figures["paper"]["llm_calls"] == 1
+    assert figures["stock"]["llm_calls"] == figures["paper"]["llm_calls"] == 1
     assert figures["paper"]["llm_tokens"] > 50

@@ -105,6 +105,14 @@ LABEL = _cue(r"""
     ^\W*(?:(?:breaking(?:\ news)?|just\ in|exclusive|update|urgent|shocking|watch|video|report|confirmed|alert|news
       |revealed|bombshell|fact.?check)\s*(?:[:!|–—]|\ -)+\s*|no,\ )+
 """)
+# A hoax's closing flourish. No source speaks to it, so with it the claim could be neither borne out nor refuted.
+FLOURISH = _cue(r"""
+    (?:,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ (?:they|(?:the\ )?(?:mainstream\ )?media|nobody|no\ one|you|here|this)
+    (?:\ (?:is|are|will)|['’](?:s|re|ll))?
+    \ (?:hiding\ (?:it|this)|covering\ it\ up|silent|talking\ about\ (?:it|this)|why|(?:the\ )?proof
+      |(?:do(?:es)?n['’]t|won['’]t|not|never)\ (?:want\ you|tell\ you|believe|guess|report\ (?:it|this)))
+    (?:\ [a-z]+){0,4}\W*$
+""")
 
 
 def is_planted(sentence: str, before: str = "") -> bool:

@@ -107,7 +107,7 @@ def _unwrapped(sentence: str, following: str) -> tuple[str, bool]:
     for pattern in (*cues.DENIES, *([cues.RELAYS] if answered else [])):
         if match := pattern.search(sentence):
             return match[1].strip("\"“”‘' "), True
-    return cues.LABEL.sub("", sentence), False
+    return cues.FLOURISH.sub("", cues.LABEL.sub("", sentence)), False
 
 
 def _is_recent(sentence: str) -> bool:

@@ -49,7 +49,7 @@ def verdict_on(claims: Sequence[JudgedClaim]) -> Opinion:
         return Opinion(verdict="fake", p_fake=_p_fake(wrong[0]), explanation=_account(wrong[0]))
     if not _truth(central):
         background = " Other statements in it are true, which does not make it so." * any(map(_truth, others))
-        mistake = f" {_account(wrong[0])}" if wrong else ""
+        mistake = f" Another part is wrong. {_account(wrong[0])}" if wrong else ""
         return Opinion(verdict="unverified", explanation=f"{_account(central)}{background}{mistake} {_NEXT}")
     if wrong:
         return Opinion(verdict="unverified", explanation=f"{_account(central)} But part is wrong. {_account(wrong[0])}")

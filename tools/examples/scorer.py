@@ -8,7 +8,7 @@ from scipy import sparse
 
 from dkfnd.tools.examples.background import Background
 from dkfnd.tools.examples.features import Features
-from dkfnd.tools.examples.spaces import DenseSpace, Floats, WordSpace
+from dkfnd.tools.examples.spaces import DenseSpace, Floats, WordSpace, products
 
 Flags = NDArray[np.bool_]
 
@@ -61,7 +61,7 @@ class Scorer:
     def __call__(self, items: Features) -> Scores:
         prior = self._prior(items)
         margin = _PRIOR_WEIGHT * prior + self._centred(self._similarities(items)) @ self._coefficients
-        topic = items.topic @ self._topic.T
+        topic = products(items.topic, self._topic)
         other_class = np.where(margin > 0, _nearest(topic[:, ~self._fake]), _nearest(topic[:, self._fake]))
         words = _nearest(self._terms.similarities(items.terms))
         return Scores(margin, np.column_stack([other_class, words, abs(margin), prior * np.sign(margin)]))

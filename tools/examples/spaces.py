@@ -11,6 +11,11 @@ Floats = NDArray[np.float64]
 _TINY = 1e-6
 
 
+def products(rows: Vectors, reference: Vectors) -> Floats:
+    """A single row is kept from BLAS, whose threads would go on spinning while a model needs the cores."""
+    return np.asarray(np.einsum("id,jd->ij", rows, reference) if len(rows) == 1 else rows @ reference.T, np.float64)
+
+
 class DenseSpace:
     """Each dimension is standardised first, as a few of an encoder's are far larger than the rest."""
 
@@ -21,7 +26,7 @@ class DenseSpace:
         self._reference = self._unit(reference)
 
     def similarities(self, vectors: Vectors) -> Floats:
-        return np.asarray(self._unit(vectors) @ self._reference.T, dtype=np.float64)
+        return products(self._unit(vectors), self._reference)
 
     def _unit(self, vectors: Vectors) -> Vectors:
         scaled = (vectors - self._mean) / self._spread

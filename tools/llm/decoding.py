@@ -4,7 +4,7 @@
 dictates costs one forward pass, and a shared opening of the prompts is read once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Protocol
 
@@ -14,6 +14,8 @@ from transformers import DynamicCache, PreTrainedModel
 
 from dkfnd.tools import cores, journal
 from dkfnd.tools.llm.base import Sampling
+
+_CPU_TOKENS = 192
 
 
 class Guide(Protocol):
@@ -37,8 +39,15 @@ class Sampler:
         return int(tokens[torch.multinomial(chances, 1, generator=self._generator)])
 
 
-@torch.inference_mode()
 def decode(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
+    """Each step is one turn on the cores, so that other work and a stop get in between."""
+    steps = _steps(model, prompts, guides)
+    while cores.run(lambda: next(steps, False)):
+        pass
+
+
+@torch.inference_mode()
+def _steps(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> Iterator[bool]:
     cache = DynamicCache(config=model.config)
     seen = torch.zeros((1, 0), dtype=torch.long, device=model.device)
     shared = shared_length([prompt[:-1] for prompt in prompts]) if len(prompts) > 1 else 0
@@ -58,6 +67,7 @@ def decode(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequenc
         if len(live) < len(guides):
             cache.batch_select_indices(torch.tensor(live, device=model.device))
             seen, pending, guides = seen[live], [pending[row] for row in live], [guides[row] for row in live]
+        yield True
 
 
 def shared_length(sequences: Sequence[Sequence[int]]) -> int:
@@ -74,8 +84,17 @@ def _feed(
     seen = torch.cat([seen, real], dim=1)
     positions = (seen.cumsum(dim=1) - 1).clamp(min=0)[:, -width:]
     journal.count_tokens(sum(map(len, rows)))
-    with cores.turn():
+    # A long prompt goes in pieces, whose attention scores a CPU can hold near at hand.
+    step = max(1, _CPU_TOKENS // len(rows)) if model.device.type == "cpu" else width
+    for start in range(0, width, step):
+        journal.stop_if_asked()
+        end = min(start + step, width)
         output = model(
-            input_ids=tokens, attention_mask=seen, position_ids=positions, cache=cache, use_cache=True, logits_to_keep=1
+            input_ids=tokens[:, start:end],
+            attention_mask=seen[:, : seen.shape[1] - width + end],
+            position_ids=positions[:, start:end],
+            cache=cache,
+            use_cache=True,
+            logits_to_keep=1,
         )
-        return output.logits[:, -1].float().cpu(), seen
+    return output.logits[:, -1].float().cpu(), seen

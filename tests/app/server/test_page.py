@@ -30,6 +30,7 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
         "SEARXNG_URL": server.url,
         "SEARCH_TIMEOUT": "120",
         "SEARCH_PATIENCE": "0",
+        "SEARCH_CACHE_HOURS": "0",
         "CLAIMS": "1",
     }.items():
         monkeypatch.setenv(f"DKFND_{name}", value)

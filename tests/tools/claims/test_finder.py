@@ -42,6 +42,12 @@ def test_a_short_post_is_its_own_claim():
     assert claim.statement == "The dam at Orrin burst. Ten farms were flooded."
 
 
+@pytest.mark.parametrize("end", [" and they are hiding it!", ", but the media won't tell you", " – here's the proof"])
+def test_a_flourish_is_no_part_of_a_claim(end):
+    assert claims_in(f"The dam at Orrin burst{end}")[0].statement == "The dam at Orrin burst"
+    assert claims_in("The dam burst and they rebuilt it.")[0].statement.endswith("rebuilt it.")
+
+
 @pytest.mark.parametrize("text", ["Did the dam burst?", "I think the mayor is doing well.", "The mayor should resign."])
 def test_opinion_and_questions_are_not_claims(text):
     assert claims_in(text) == []

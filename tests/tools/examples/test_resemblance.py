@@ -14,7 +14,7 @@ from support import read_json_lines, shared, write_rows
 pytestmark = [pytest.mark.models, pytest.mark.usefixtures("warm")]
 
 EXAMPLES = read_json_lines(DATA / "examples.jsonl")
-SOBER, SENSATIONAL = read_json_lines(DATA / "items.jsonl")[:2]
+SENSATIONAL, SOBER = read_json_lines(DATA / "items.jsonl")[:2]
 
 
 def news(name, label=None, count=None):

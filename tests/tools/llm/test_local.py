@@ -14,7 +14,7 @@ from dkfnd.tools import journal
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.decoding import Sampler, decode
 from dkfnd.tools.llm.local import LocalModel
-from dkfnd.tools.packing import pack_projections
+from dkfnd.tools.packing import packed
 from support import ENCODER, TINY_LLM
 
 pytestmark = pytest.mark.models
@@ -93,7 +93,7 @@ def test_packed_weights_give_the_same_product():
     layer = torch.nn.ModuleDict({"up_proj": torch.nn.Linear(64, 32, dtype=torch.bfloat16)})
     rows = torch.randn(2, 3, 64, dtype=torch.bfloat16)
     expected = layer["up_proj"](rows).detach()
-    pack_projections(layer)
+    packed(layer)
     assert not isinstance(layer["up_proj"], torch.nn.Linear)
     torch.testing.assert_close(layer["up_proj"](rows), expected)
 
