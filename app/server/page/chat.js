@@ -57,7 +57,8 @@ async function listHistory(older = false) {
 }
 
 function historyRow({ id, headline, verdict, checked }) {
-  const when = new Date(checked).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const today = new Date(checked).toDateString() === new Date().toDateString();
+  const when = new Date(checked).toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" });
   const opener = { "data-id": id, onclick: () => open(id).catch(complain) };
   const remover = { "aria-label": `Delete “${headline}”`, onclick: () => remove(id).catch(complain) };
   return el(

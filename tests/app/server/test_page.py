@@ -86,6 +86,7 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
         with serving(command, f"{address}/health", tmp_path / "log"):
             page.get_by_label("This server needs its token.").fill("a-long-enough-token")
             page.keyboard.press("Enter")
+            expect(verdict).to_contain_text("SearXNG")
             expect(page.locator("#entries [aria-current=true]")).to_contain_text("ferry")
             page.set_viewport_size({"width": 375, "height": 700})
             page.get_by_role("button", name="History", exact=True).click()
