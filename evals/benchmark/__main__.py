@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from dkfnd.evals.benchmark import commands, models, stores
+from dkfnd.evals.benchmark import commands, models, quality, stores
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
 
@@ -15,8 +15,9 @@ ROWS = {
         models.latency,
         models.examples,
         models.stock,
-        models.agreement,
         models.served,
+        quality.agreement,
+        quality.odds,
         commands.startup,
         commands.batch,
         commands.server,

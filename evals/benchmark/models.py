@@ -92,15 +92,6 @@ def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
     return {"default": default, "paper": tuned, "stock": plain, "times": times}
 
 
-def agreement(items: Sequence[NewsItem], options: Figures) -> Figures:
-    """How often the LLM gives one verdict in integers and in floats, on items that come with evidence."""
-    llm = Detector(**options).parts.llm.name
-    greedy = {"preset": "paper", "llm": llm, "search": "none", "temperature": 0, "max_new_tokens": 8}
-    fast, exact = (Detector(**greedy, int8=int8).check_many(items) for int8 in (True, False))
-    same = sum(one.verdict == other.verdict for one, other in zip(fast, exact, strict=True))
-    return {"items": len(items), "same": same, "called_fake": sum(report.verdict == "fake" for report in exact)}
-
-
 class _SlowModel(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["content-length"]))
