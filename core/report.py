@@ -102,6 +102,9 @@ class JudgedClaim(Claim):
 
 
 class Inside(Opinion):
+    """A `guess` is a verdict that `force` asked for, from examples that do not apply."""
+
+    guess: bool = False
     examples: tuple[ShownExample, ...] = ()
 
 

@@ -23,7 +23,7 @@ def inside_determine(state: InsideState, steps: Steps) -> Data:
             opinion = steps.inside.determine(NewsItem.of(state["item"]), kept)  # equation 8
         except StepError as error:
             opinion = Opinion(verdict="error", explanation=str(error))
-    return {"inside": Inside(**opinion.model_dump(), examples=shown(kept)).model_dump(mode="json")}
+    return {"inside": Inside.model_validate({**opinion.model_dump(), "examples": shown(kept)}).model_dump(mode="json")}
 
 
 def shown(examples: Iterable[Neighbour]) -> tuple[ShownExample, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dkfnd.item import Evidence, Neighbour, NewsItem
-from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside
+from dkfnd.report import Claim, Inside, JudgedEvidence, Opinion, Outside
 from dkfnd.tools.search.gather import Gathered
 from dkfnd.tools.search.source import SearchSource
 
@@ -36,5 +36,5 @@ class Steps:
     find_concepts: Callable[[NewsItem], list[str]]
     inside: InsideSteps | None
     outside: OutsideSteps
-    arbitrate: Callable[[NewsItem, Opinion, Outside], Opinion]
+    arbitrate: Callable[[NewsItem, Inside, Outside], Opinion]
     read_link: Callable[[NewsItem], NewsItem] = lambda item: item

@@ -5,6 +5,7 @@ precision. So inputs and weights are both turned by one Hadamard matrix, which s
 leaves the product as it was (Ashkboos et al., 2024). Each token has its own scale, so no row depends on its batch.
 """
 
+import math
 import threading
 import warnings
 from collections.abc import Callable
@@ -30,23 +31,25 @@ def is_supported() -> bool:
 
 
 class Int8Linear(nn.Module):
-    """Takes float32 or bfloat16, and gives the same."""
+    """Takes float32 or bfloat16, and gives the same. `block` channels are turned together, where the width allows."""
 
-    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK) -> None:
         super().__init__()
-        weights, scales = zip(*map(_rounded, linear.weight.detach().split(_ROWS_AT_ONCE)), strict=True)
+        self._block = math.gcd(linear.in_features, block)
+        pieces = (_rounded(rows, self._block) for rows in linear.weight.detach().split(_ROWS_AT_ONCE))
+        weights, scales = zip(*pieces, strict=True)
         self._product = _kernel()(torch.cat(weights), torch.cat(scales))
         self._bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
 
     def forward(self, rows: Tensor) -> Tensor:
-        scaled, scales = _scaled(rows)
+        scaled, scales = _scaled(rows, self._block)
         product = self._product(scaled)
         product = product.mul_(scales) if self._bias is None else product.mul_(scales).add_(self._bias)
         return product.view(*rows.shape[:-1], -1)
 
 
-def _rounded(weight: Tensor) -> tuple[Tensor, Tensor]:
-    turned = _turned(weight.float())
+def _rounded(weight: Tensor, block: int) -> tuple[Tensor, Tensor]:
+    turned = _turned(weight.float(), block)
     scales = turned.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
     return turned.div_(scales[:, None]).round_().to(torch.int8), scales
 
@@ -76,24 +79,24 @@ def _unsigned(rows: Tensor) -> Tensor:
     return rows.to(torch.int8).view(torch.uint8).add_(_ZERO)
 
 
-def _scaled(rows: Tensor) -> tuple[Tensor, Tensor]:
+def _scaled(rows: Tensor, block: int) -> tuple[Tensor, Tensor]:
     """Queries, keys and values are made from the same rows, so the last result is kept."""
     if getattr(_latest, "rows", None) is not rows:
-        turned = _turned(rows.reshape(-1, rows.shape[-1]))
+        turned = _turned(rows.reshape(-1, rows.shape[-1]), block)
         scales = turned.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _LARGEST_INPUT
         _latest.rows, _latest.result = rows, (turned.div_(scales).round_(), scales)
     result: tuple[Tensor, Tensor] = _latest.result
     return result
 
 
-def _turned(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, BLOCK) @ _hadamard(rows.dtype)).view(rows.shape)
+def _turned(rows: Tensor, block: int) -> Tensor:
+    return (rows.reshape(-1, block) @ _hadamard(block, rows.dtype)).view(rows.shape)
 
 
 @cache
-def _hadamard(dtype: torch.dtype) -> Tensor:
+def _hadamard(block: int, dtype: torch.dtype) -> Tensor:
     with torch.inference_mode(False):
         matrix = torch.ones(1, 1)
-        while len(matrix) < BLOCK:
+        while len(matrix) < block:
             matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-        return matrix.div(BLOCK**0.5).to(dtype)
+        return matrix.div(block**0.5).to(dtype)

@@ -49,11 +49,13 @@ def _in_integers(load: Callable[[], Any], dtype: torch.dtype) -> Any:
     """Weights are mapped from their file, and stay in memory once read. So a large file is mapped anew in parts."""
     model = load()
     names = [name for name in _projections(model) if model.get_submodule(name).in_features % int8.BLOCK == 0]
+    # A language model's outlying channels are the largest, and are spread wider.
+    block = 2 * int8.BLOCK if model.can_generate() else int8.BLOCK
     parts = math.ceil(model.get_memory_footprint() / _BYTES_MAPPED)
     for part in range(parts):
         source = load() if parts > 1 else model
         for name in names[part * len(names) // parts : (part + 1) * len(names) // parts]:
-            model.set_submodule(name, int8.Int8Linear(source.get_submodule(name), dtype))
+            model.set_submodule(name, int8.Int8Linear(source.get_submodule(name), dtype, block))
     # Buffers keep their precision, which rotary positions need.
     for parameter in model.parameters():
         parameter.data = parameter.data.to(dtype)

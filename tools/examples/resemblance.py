@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dkfnd.item import Example, Label, Neighbour, NewsItem
-from dkfnd.report import Opinion
+from dkfnd.report import Inside, Opinion
 from dkfnd.tools import journal
 from dkfnd.tools.examples.background import Background
 from dkfnd.tools.examples.current import Examples, Fitted
@@ -72,7 +72,7 @@ class Resemblance:
             f"Going by how it resembles your {count} examples in style and wording, it is more likely {label} "
             f"(if {self._fake_rate:.0%} of such items are fake). That is resemblance only: no fact in it was checked."
         )
-        return Opinion(verdict=label, p_fake=p_fake, explanation=explanation)
+        return Inside(verdict=label, p_fake=p_fake, explanation=explanation, guess=bool(doubt))
 
     def _fit(self, examples: Sequence[Example]) -> _Fit:
         features = self._reader.of_examples([example.item for example in examples])

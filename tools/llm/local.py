@@ -39,7 +39,7 @@ class LocalModel:
     @property
     def weights(self) -> str:
         """All that a score depends on."""
-        return f"{model_identity(self._model, '--llm')} {self._context} {self._integers}"
+        return f"{model_identity(self._model, '--llm')} {self._context} integers={self._integers}"
 
     def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
         return [
