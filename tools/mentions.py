@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from dkfnd.errors import ModelUnavailableError, first_line
-from dkfnd.tools import cores, journal
+from dkfnd.tools import journal
+from dkfnd.tools.batching import Batcher
 from dkfnd.tools.cache import Cache
 from dkfnd.tools.hub import load_once
 
@@ -20,6 +21,7 @@ _USUAL_PIPELINE = "en_core_web_sm"
 _NUMERIC = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 _LONGEST_MENTION = 48
 _CHARACTERS_READ = 4000
+_TEXTS_AT_ONCE = 16
 
 
 class Mentions:
@@ -62,7 +64,10 @@ class Mentions:
                 "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
                 f"`python -m spacy download {_USUAL_PIPELINE}` adds one."
             )
-        return cores.run(lambda: nlp(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ])))
+        parse: Batcher[str, Doc] = load_once(
+            ("parser", self._pipeline), lambda: Batcher(lambda texts: [*nlp.pipe(texts)], type, _TEXTS_AT_ONCE)
+        )
+        return parse([re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ])])[0]
 
     def _nlp(self) -> "Language":
         return load_once(("spacy", self._pipeline), self._load)

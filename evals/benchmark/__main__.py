@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from dkfnd.evals.benchmark import commands, models, quality, stores
+from dkfnd.evals.benchmark import commands, models, quality, serving, stores
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
 
@@ -15,7 +15,7 @@ ROWS = {
         models.latency,
         models.examples,
         models.stock,
-        models.served,
+        serving.served,
         quality.agreement,
         quality.odds,
         commands.startup,

@@ -3,22 +3,16 @@
 Baselines run on the thread that owns the cores, as any other thread would be slowed by its workers.
 """
 
-import json
 import statistics
-import threading
-import time
 from collections.abc import Sequence
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from unittest.mock import patch
 
 from dkfnd.evals.benchmark.costs import Figures, costs, timed
 from dkfnd.graph.detector import Detector
-from dkfnd.item import Evidence, NewsItem
+from dkfnd.item import NewsItem
 from dkfnd.tools import cores
 from dkfnd.tools.llm.local import LocalModel
-
-_SERVER_SECONDS = 0.2
 
 
 def _loaded(**options: Any) -> Detector:
@@ -90,40 +84,3 @@ def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
     plain = {"seconds": seconds, "llm_calls": len(prompts) / len(items), "llm_tokens": (read + written) / len(items)}
     times = {"paper": seconds / tuned["seconds"], "default": seconds / default["seconds"]}
     return {"default": default, "paper": tuned, "stock": plain, "times": times}
-
-
-class _SlowModel(BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["content-length"]))
-        time.sleep(_SERVER_SECONDS)
-        message = {"role": "assistant", "content": "[This is real news] The documents agree."}
-        body = json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}).encode()
-        self.send_response(200)
-        self.send_header("content-type", "application/json")
-        self.send_header("content-length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_: Any) -> None:
-        pass
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
-def served(items: Sequence[NewsItem], options: Figures) -> Figures:
-    """Sixteen requests at once against one, on a loopback server that answers after 200 ms."""
-    given = [item.model_copy(update={"evidence": item.evidence or (Evidence(text="It is so."),)}) for item in items]
-    with _Server(("127.0.0.1", 0), _SlowModel) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-
-        def run(concurrency: int) -> Figures:
-            address = f"http://127.0.0.1:{server.server_port}/v1"
-            detector = _loaded(preset="paper", llm="openai:m", llm_url=address, search="none", concurrency=concurrency)
-            detector.check(given[0])
-            return costs(*timed(lambda: detector.check_many(given)))
-
-        one, sixteen = run(1), run(16)
-        server.shutdown()
-    return {"one": one, "sixteen": sixteen, "times": one["seconds"] / sixteen["seconds"]}
