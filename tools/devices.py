@@ -1,10 +1,15 @@
 """Where models run, and at what precision."""
 
+import os
 from typing import Any
 
 import torch
 
 from dkfnd.errors import InputError, first_line
+
+# oneDNN keeps compiled code for each shape that it meets. With texts of every length, its usual 1,024 take 0.7 GB.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
 
 
 def best_device(requested: str | None = None) -> torch.device:
