@@ -107,11 +107,16 @@ LABEL = _cue(r"""
 """)
 # A hoax's closing flourish. No source speaks to it, so with it the claim could be neither borne out nor refuted.
 FLOURISH = _cue(r"""
-    (?:,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ (?:they|(?:the\ )?(?:mainstream\ )?media|nobody|no\ one|you|here|this)
-    (?:\ (?:is|are|will)|['’](?:s|re|ll))?
-    \ (?:hiding\ (?:it|this)|covering\ it\ up|silent|talking\ about\ (?:it|this)|why|(?:the\ )?proof
-      |(?:do(?:es)?n['’]t|won['’]t|not|never)\ (?:want\ you|tell\ you|believe|guess|report\ (?:it|this)))
-    (?:\ [a-z]+){0,4}\W*$
+    (?: (?:,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ (?:they|(?:the\ )?(?:mainstream\ )?media|nobody|no\ one|you|here|this)
+        (?:\ (?:is|are|will)|['’](?:s|re|ll))?
+        \ (?:hiding\ (?:it|this)|covering\ it\ up|silent|talking\ about\ (?:it|this)|why|(?:the\ )?proof
+          |(?:do(?:es)?n['’]t|won['’]t|not|never)\ (?:want\ you|tell\ you|believe|guess|report\ (?:it|this)))
+        (?:\ [a-z]+){0,4}
+      | (?:^|(?:,|,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ )
+        (?:they|doctors|scientists|big\ pharma|(?:the\ )?(?:mainstream\ )?media|the\ government)
+        (?:(?:\ is|\ are|['’]re)\ hiding\ (?:it|this) | \ hides?\ (?:it|this)
+          | \ do(?:es)?(?:n['’]t|\ not)\ want\ you\ to\ know(?:\ it|\ this)?)
+    )\W*$
 """)
 
 

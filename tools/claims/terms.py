@@ -9,14 +9,17 @@ _CAPITALISED = r"[A-ZÀ-ÖØ-Þ](?:\.(?=\s?[A-Z])|[\w-]|['’](?=[A-Z]))*"
 _NAME = re.compile(rf"(?<![\w'’]){_CAPITALISED}(?: (?:(?:of|de|da|van|von|der|bin|del) )?{_CAPITALISED}){{0,4}}")
 # What makes a claim false is often one of these, so the page that shows it will not hold them.
 _UNLIKELY_IN_EVIDENCE = frozenset({"never", "nor", "didn", "wasn", "isn", "hasn", "doesn", "ever"})
+# Health hoaxes open with these. They are listed, as the ending alone would take in Boeing and Beijing.
+_DOING = re.compile(r"(?:Drinking|Eating|Taking|Wearing|Using|Gargling|Inhaling|Smoking|Washing|Rubbing|Sleeping)\Z")
 
 
 def names_in(text: str) -> list[re.Match[str]]:
-    """Runs of capitalised words, less the stop words that open a sentence."""
+    """Runs of capitalised words, less the ordinary words that open a sentence."""
     found, position = [], 0
     while match := _NAME.search(text, position):
         first = match[0].split()[0]
-        if first.casefold() in STOP_WORDS and not (first.isupper() and len(first) > 1):
+        stop_word = first.casefold() in STOP_WORDS and not (first.isupper() and len(first) > 1)
+        if stop_word or (match.start() == 0 and _DOING.match(match[0])):
             position = match.start() + len(first)
         else:
             found.append(match)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from dkfnd.item import NewsItem
 from dkfnd.tools.claims.cues import without_planted
 from dkfnd.tools.claims.finder import ClaimFinder
+from dkfnd.tools.claims.terms import about_another
 from dkfnd.tools.sentences import sentence_spans, windows
 
 PIECES = [
@@ -46,6 +47,19 @@ def test_a_short_post_is_its_own_claim():
 def test_a_flourish_is_no_part_of_a_claim(end):
     assert claims_in(f"The dam at Orrin burst{end}")[0].statement == "The dam at Orrin burst"
     assert claims_in("The dam burst and they rebuilt it.")[0].statement.endswith("rebuilt it.")
+
+
+@pytest.mark.parametrize(
+    "end", [", doctors hide it.", ", but the government is hiding this", ". Big Pharma doesn't want you to know!"]
+)
+def test_a_cover_up_is_no_part_of_a_claim(end):
+    assert claims_in(f"Lemons cure the flu{end}")[0].statement.rstrip(".") == "Lemons cure the flu"
+    assert claims_in("The government is hiding this year's figures.")[0].statement.endswith("figures.")
+
+
+def test_what_one_does_is_not_a_name_that_a_passage_must_hold():
+    assert not about_another("Drinking lemon water cures the flu.", "Lemon water does not cure the flu.")
+    assert about_another("Boeing planes are grounded.", "Airbus planes are not grounded.")
 
 
 @pytest.mark.parametrize("text", ["Did the dam burst?", "I think the mayor is doing well.", "The mayor should resign."])
