@@ -164,8 +164,9 @@ def index(
 ) -> None:
     """Index documents for searching."""
     from dkfnd.tools.search.corpus import index_corpus
+    from dkfnd.tools.wording import counted
 
-    typer.echo(f"Indexed {index_corpus(source, out, overwrite=overwrite):,} passages in {out}.")
+    typer.echo(f"Indexed {counted(index_corpus(source, out, overwrite=overwrite), 'passage')} in {out}.")
 
 
 class _Progress(logging.Handler):

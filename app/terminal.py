@@ -9,7 +9,7 @@ from rich.text import Text
 
 from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
-from dkfnd.tools.wording import BASES, FINDINGS
+from dkfnd.tools.wording import BASES, FINDINGS, counted
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -56,13 +56,13 @@ class LiveEvents:
 
 def _told(event: Event) -> list[str]:
     if opinion := event.inside or event.outside or event.arbiter:
-        return [opinion.verdict + ("" if opinion.p_fake is None else f" (p_fake {opinion.p_fake:.2f})")]
+        return [opinion.verdict + _chance(opinion.p_fake)]
     if event.concepts:
         return [", ".join(event.concepts), *(f"claim “{claim.statement[:200]}”" for claim in event.claims or ())]
     if event.examples:
-        return [f"kept {len(event.examples)} examples"]
+        return [f"kept {counted(len(event.examples), 'example')}"]
     sources = dict.fromkeys(passage.title[:40] or passage.source for passage in event.evidence or ())
-    return [f"kept {len(event.evidence or ())} passages, from {'; '.join(sources)}"] if sources else []
+    return [f"kept {counted(len(event.evidence or ()), 'passage')}, from {'; '.join(sources)}"] if sources else []
 
 
 def show_report(report: Report) -> None:
@@ -83,7 +83,14 @@ def show_report(report: Report) -> None:
 
 def _headline(opinion: Opinion | Report) -> Text:
     headline = Text().append(opinion.verdict.upper(), style=f"bold {_COLOURS[opinion.verdict]}")
-    return headline if opinion.p_fake is None else headline.append(f" (p_fake {opinion.p_fake:.2f})")
+    return headline.append(_chance(opinion.p_fake))
+
+
+def _chance(p_fake: float | None) -> str:
+    """Never rounded to a certainty."""
+    if p_fake is None:
+        return ""
+    return f" (p_fake {'under 0.01' if p_fake < 0.01 else 'over 0.99' if p_fake > 0.99 else f'{p_fake:.2f}'})"
 
 
 def _side(side: Opinion, report: Report) -> list[Text]:

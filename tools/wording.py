@@ -19,6 +19,10 @@ def chance_in_words(p_fake: float) -> str:
     return f"{percent} likely to be fake"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def is_web_link(url: str) -> bool:
     """Only these are made live."""
     return bool(re.fullmatch(r"https?://[^\s<>\"]+", url, re.IGNORECASE))

@@ -20,6 +20,7 @@ from dkfnd.errors import DkfndError, InputError
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.current import open_examples
 from dkfnd.tools.readers.row import plain_name
+from dkfnd.tools.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -153,7 +154,7 @@ def _sum_up(job: Job, ledger: Ledger, run: str, preset: str) -> None:
     for result in ledger.results(preset):
         counts.update([result.report.verdict, *["again"] * result.report.run.incomplete])
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in ("fake", "real", "unverified", "error"))
-    summary = f"{ledger.rows:,} items: {verdicts}."
+    summary = f"{counted(ledger.rows, 'item')}: {verdicts}."
     say(f"Wrote {', '.join(map(str, job.outs))}. {summary}", "")
     if counts["again"]:
         say(f"{counts['again']:,} met a failure that may pass. Run the same command to try only those again.", "yellow")

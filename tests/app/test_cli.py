@@ -73,6 +73,13 @@ def test_text_is_never_markup_or_a_terminal_code(capsys):
     assert "\x1b[2J" not in printed
 
 
+@pytest.mark.parametrize(("p_fake", "shown"), [(0.9996, "over 0.99"), (0.0004, "under 0.01"), (0.5, "0.50")])
+def test_a_probability_is_never_rounded_to_a_certainty(capsys, p_fake, shown):
+    report = Report.of_unreadable("1", "Why.", Run(preset="paper", models={}))
+    show_report(report.model_copy(update={"p_fake": p_fake}))
+    assert f"(p_fake {shown})" in capsys.readouterr().out
+
+
 def test_the_command_line_starts_without_the_heavy_libraries():
     probe = "import sys, dkfnd.app.cli; print({'torch', 'langgraph', 'spacy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
