@@ -53,6 +53,7 @@ class Claim(Value):
 
     A central claim is `presumed` where nothing in the article marks it as the news. A claim is `denied` where the
     item reports it only to call it false, and `recent` where it tells of something that has just happened.
+    The central claim has `cover_up` where the item also says that it is being hidden, which is not checked.
     """
 
     text: str
@@ -64,6 +65,7 @@ class Claim(Value):
     presumed: bool = False
     denied: bool = False
     recent: bool = False
+    cover_up: bool = False
 
 
 class JudgedEvidence(Value):

@@ -105,19 +105,18 @@ LABEL = _cue(r"""
     ^\W*(?:(?:breaking(?:\ news)?|just\ in|exclusive|update|urgent|shocking|watch|video|report|confirmed|alert|news
       |revealed|bombshell|fact.?check)\s*(?:[:!|–—]|\ -)+\s*|no,\ )+
 """)
-# A hoax's closing flourish. No source speaks to it, so with it the claim could be neither borne out nor refuted.
-FLOURISH = _cue(r"""
-    (?: (?:,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ (?:they|(?:the\ )?(?:mainstream\ )?media|nobody|no\ one|you|here|this)
-        (?:\ (?:is|are|will)|['’](?:s|re|ll))?
-        \ (?:hiding\ (?:it|this)|covering\ it\ up|silent|talking\ about\ (?:it|this)|why|(?:the\ )?proof
-          |(?:do(?:es)?n['’]t|won['’]t|not|never)\ (?:want\ you|tell\ you|believe|guess|report\ (?:it|this)))
-        (?:\ [a-z]+){0,4}
-      | (?:^|(?:,|,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ )
-        (?:they|doctors|scientists|big\ pharma|(?:the\ )?(?:mainstream\ )?media|the\ government)
-        (?:(?:\ is|\ are|['’]re)\ hiding\ (?:it|this) | \ hides?\ (?:it|this)
-          | \ do(?:es)?(?:n['’]t|\ not)\ want\ you\ to\ know(?:\ it|\ this)?)
-    )\W*$
-""")
+_AND = r"(?:,?\ (?:and|but|yet)|\ ?[–—:]|\ -)\ "
+_IS = r"(?:\ (?:is|are|will)|['’](?:s|re|ll))?"
+_WILL_NOT = r"(?:do(?:es)?(?:n['’]t|\ not)|won['’]t|not|never)"
+_FEW_WORDS = r"(?:\ [a-z]+){0,4}"
+_HUSHED = rf"""
+    (?:they|doctors|scientists|big\ pharma|the\ government|(?:the\ )?(?:mainstream\ )?media|nobody|no\ one){_IS}
+    \ (?:hid(?:es?|ing)\ (?:it|this)|covering\ it\ up|silent|talking\ about\ (?:it|this)
+      |{_WILL_NOT}\ (?:want\ you\ to\ (?:know|see|hear)(?:\ it|\ this)?|tell\ you|report\ (?:it|this)))
+"""
+# Closing words that no source speaks to, so that with them a claim could be neither borne out nor refuted.
+TEASER = _cue(rf"{_AND}(?:you|here|this){_IS}\ (?:why|(?:the\ )?proof|{_WILL_NOT}\ (?:believe|guess)){_FEW_WORDS}\W*$")
+COVER_UP = _cue(rf"(?:{_AND}{_HUSHED}{_FEW_WORDS}|(?:^|,\ ){_HUSHED})\W*$")
 
 
 def is_planted(sentence: str, before: str = "") -> bool:

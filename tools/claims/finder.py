@@ -46,6 +46,12 @@ class ClaimFinder:
     force: bool = False
 
     def __call__(self, item: NewsItem) -> list[Claim]:
+        claims = self._claims(item)
+        if claims and _alleges_a_cover_up(item):
+            claims[0] = claims[0].model_copy(update={"cover_up": True})
+        return claims
+
+    def _claims(self, item: NewsItem) -> list[Claim]:
         if len(item.text) > CHARACTERS_READ:
             journal.note(f"Claims were sought in the first {CHARACTERS_READ:,} characters only.")
         if any(map(cues.planted_spans, (item.title[:CHARACTERS_READ], item.text[:CHARACTERS_READ]))):
@@ -79,7 +85,7 @@ def _statements(item: NewsItem, field: Literal["title", "text"]) -> Iterator[Cla
     spans = list(sentence_spans(text))
     for (start, end), following in zip_longest(spans, spans[1:], fillvalue=(0, 0)):
         sentence = text[start:end]
-        plain = " ".join(_CLUTTER.sub("", sentence).split())
+        plain = _plain(sentence)
         if cues.is_planted(plain) or any(cue.search(plain) for cue in (cues.QUESTION, cues.OPINION, cues.BOILERPLATE)):
             continue
         statement, denied = _unwrapped(plain, text[slice(*following)])
@@ -90,6 +96,16 @@ def _statements(item: NewsItem, field: Literal["title", "text"]) -> Iterator[Cla
         subject = _subject_after(statement, subject)
         about = {"statement": statement, "denied": denied, "recent": _is_recent(plain)}
         yield Claim(text=sentence, field=field, start=start, end=end, **about)
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(_CLUTTER.sub("", sentence).split())
+
+
+def _alleges_a_cover_up(item: NewsItem) -> bool:
+    texts = (item.title[:CHARACTERS_READ], item.text[:CHARACTERS_READ])
+    sentences = (_plain(text[start:end]) for text in texts for start, end in sentence_spans(text))
+    return any(cues.COVER_UP.search(cues.LABEL.sub("", sentence)) for sentence in sentences)
 
 
 def _subject_after(statement: str, earlier: str) -> str:
@@ -107,7 +123,7 @@ def _unwrapped(sentence: str, following: str) -> tuple[str, bool]:
     for pattern in (*cues.DENIES, *([cues.RELAYS] if answered else [])):
         if match := pattern.search(sentence):
             return match[1].strip("\"“”‘' "), True
-    return cues.FLOURISH.sub("", cues.LABEL.sub("", sentence)), False
+    return cues.TEASER.sub("", cues.COVER_UP.sub("", cues.LABEL.sub("", sentence))), False
 
 
 def _is_recent(sentence: str) -> bool:

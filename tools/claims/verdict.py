@@ -53,6 +53,9 @@ def verdict_on(claims: Sequence[JudgedClaim]) -> Opinion:
         return Opinion(verdict="unverified", explanation=f"{_account(central)}{background}{mistake} {_NEXT}")
     if wrong:
         return Opinion(verdict="unverified", explanation=f"{_account(central)} But part is wrong. {_account(wrong[0])}")
+    if central.cover_up and not central.denied:
+        explanation = f"{_account(central)} But the item also alleges a cover-up, which was not checked."
+        return Opinion(verdict="unverified", explanation=explanation)
     if central.presumed and (open_claims := [claim for claim in others if not _truth(claim)]):
         explanation = (
             "Some of it is borne out, but nothing marks which statement is the news, so all must be. "

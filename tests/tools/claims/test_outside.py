@@ -145,3 +145,10 @@ def test_calibration_learns_that_support_means_real():
     parts = Parts(Options.of(search="none", llm=f"hf:{TINY_LLM}"), replay=True)
     weights = calibrate(parts, [examples, examples[:20] + flipped[20:]])
     assert weights.p_fake([5, -5, 5, -5]) < 0.5 < weights.p_fake([-5, 5, -5, 5])
+
+
+@pytest.mark.parametrize("end", [" and they are hiding it! #truth", ". The media doesn't want you to know."])
+def test_a_true_premise_does_not_make_a_cover_up_real(end):
+    report = check(f"Ann Lee was born in 1961{end}", BORN)
+    assert (report.verdict, report.outside.claims[0].stance) == ("unverified", "supported")
+    assert check(f"Ann Lee was born in 1975{end}", BORN).verdict == "fake"

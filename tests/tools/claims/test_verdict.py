@@ -20,6 +20,9 @@ S, R, N = "supported", "refuted", "not_enough"
         ([S, R], {"presumed": True}, "fake"),
         ([S, N], {"presumed": True}, "unverified"),
         ([S, S], {"presumed": True}, "real"),
+        ([S], {"cover_up": True}, "unverified"),
+        ([R], {"cover_up": True}, "fake"),
+        ([R], {"cover_up": True, "denied": True}, "real"),
     ],
 )
 def test_the_verdict_follows_the_central_claim(stances, central, verdict):
