@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -26,6 +27,7 @@ TRIPLES = triples_in(ITEM.text, ["Oslo", "Norway"], 256)
         ("**This is fake news** No source.", "fake"),
         ("[Decision and Reason]: [This is fake news] No source.", "fake"),
         ("This is real news. No source.", "real"),
+        ("THIS IS REAL NEWS\nNo source.", "real"),
         ("<think>[This is fake news]? Hm.</think>[This is real news] No source.", "real"),
     ],
 )
@@ -92,5 +94,13 @@ def test_any_reply_gives_a_valid_answer_or_a_value_error(reply):
         assert set(BEST.parse(reply)) <= set(range(5))
     with suppress(ValueError):
         assert all({triple.subject, triple.object} == {"Oslo", "Norway"} for triple in TRIPLES.parse(reply))
+
+
+# Hypothesis also draws strings from the source, where the verdicts' own words are.
+@given(
+    st.text().filter(lambda text: not re.search(r"(?i)this is (fake|real|unverified) news", text))
+    | JSON.map(json.dumps)
+)
+def test_a_reply_that_states_no_verdict_gives_none(reply):
     with pytest.raises(ValueError, match="does not begin"):
         parse_verdict(reply)
