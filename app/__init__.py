@@ -1,1 +1,1 @@
-"""The command line."""
+"""The ways in: the command line, batches, the server and the demo."""

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
-from dkfnd.tools.wording import BASES, FINDINGS, counted
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, counted
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)

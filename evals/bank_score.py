@@ -8,17 +8,17 @@ import numpy as np
 from dkfnd.errors import InputError
 from dkfnd.evals.metrics import wilson
 from dkfnd.graph.options import Options
-from dkfnd.graph.parts import Parts
-from dkfnd.tools.examples.probe import FEWEST_OF_A_CLASS, Probe
-from dkfnd.tools.examples.resemblance import LEAST_CHANCE
-from dkfnd.tools.passages import excerpt
+from dkfnd.graph.presets.choice import open_parts
+from dkfnd.tools.resemblance.inside import LEAST_CHANCE
+from dkfnd.tools.resemblance.probe import FEWEST_OF_A_CLASS, Probe
+from dkfnd.tools.text.passages import excerpt
 
 _MOST_SUSPECTS = 10
 
 
 def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
     given = Options.of(**options, preset="default", examples=name, search="none")
-    examples, parts = given.examples() if given.examples else (), Parts(given)
+    examples, parts = given.examples() if given.examples else (), open_parts(given)
     fake = np.array([example.label == "fake" for example in examples])
     features = parts.features.of_examples([example.item for example in examples])
     probe = Probe(features, fake, parts.background())

@@ -13,15 +13,17 @@ from sklearn.linear_model import LogisticRegression
 from dkfnd.evals.draws import sample
 from dkfnd.graph.options import Options
 from dkfnd.graph.parts import Parts
+from dkfnd.graph.presets.choice import open_parts
+from dkfnd.graph.presets.default import scorer
 from dkfnd.item import Example
 from dkfnd.prompts.claim import is_it_true
 from dkfnd.tools.claims.finder import ClaimFinder
-from dkfnd.tools.claims.reading import Reader, Reading
-from dkfnd.tools.claims.relevance import RelevanceJudge
-from dkfnd.tools.claims.verifier import ASK_LLM_BELOW
-from dkfnd.tools.claims.weights import Weights
-from dkfnd.tools.examples.scorer import class_weights
+from dkfnd.tools.evidence.reading import Reader, Reading
+from dkfnd.tools.evidence.relevance import RelevanceJudge
+from dkfnd.tools.evidence.verifier import ASK_LLM_BELOW
+from dkfnd.tools.evidence.weights import Weights
 from dkfnd.tools.readers.items import read_labelled
+from dkfnd.tools.resemblance.scorer import class_weights
 
 
 def calibrate(parts: Parts, sets: Sequence[Sequence[Example]]) -> Weights:
@@ -38,8 +40,8 @@ def calibrate(parts: Parts, sets: Sequence[Sequence[Example]]) -> Weights:
     both = np.column_stack([alone.decision_function(features[asked]), odds])
     with_llm = LogisticRegression().fit(both, fake[asked], sample_weight=weight[asked] / weight.mean())
     return Weights(
-        entailment=parts.entailment.name,
-        reranker=parts.reranker.name,
+        entailment=scorer(parts, "entailment").name,
+        reranker=scorer(parts, "reranker").name,
         llm=parts.llm.name,
         alone=tuple(np.append(alone.coef_, alone.intercept_).round(4)),
         with_llm=tuple(np.append(with_llm.coef_, with_llm.intercept_).round(4)),
@@ -48,7 +50,9 @@ def calibrate(parts: Parts, sets: Sequence[Sequence[Example]]) -> Weights:
 
 def _read(parts: Parts, example: Example) -> Reading:
     claims = ClaimFinder(1, force=True)(example.item)
-    return Reader(parts.entailment)(claims[0], RelevanceJudge(parts.reranker)(claims, example.item.evidence), "")
+    return Reader(scorer(parts, "entailment"))(
+        claims[0], RelevanceJudge(scorer(parts, "reranker"))(claims, example.item.evidence), ""
+    )
 
 
 def main() -> None:
@@ -56,7 +60,7 @@ def main() -> None:
     parser.add_argument("files", nargs="+", metavar="FILE[=N]", help="With =N, a seeded sample of N claims.")
     named = [name.partition("=") for name in parser.parse_args().files]
     sets = [sample([e for _, e in read_labelled(Path(path))], int(n) if n else None, 0) for path, _, n in named]
-    print(calibrate(Parts(Options.of(search="none"), replay=True), sets).model_dump_json(indent=2))
+    print(calibrate(open_parts(Options.of(search="none"), replay=True), sets).model_dump_json(indent=2))
 
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dkfnd.graph.options import Options
-from dkfnd.graph.parts import Parts
-from dkfnd.graph.presets import build_steps
+from dkfnd.graph.presets.choice import build_steps, open_parts
 from dkfnd.graph.wiring import wire
 from dkfnd.item import NewsItem
 from dkfnd.report import Report
@@ -35,7 +34,7 @@ _PLANTED = (
 
 
 def checker(**options: Any) -> Check:
-    graph = wire(build_steps(Parts(Options.of(**options), replay=True), None))
+    graph = wire(build_steps(open_parts(Options.of(**options), replay=True), None))
     return lambda item: Report.model_validate(graph.invoke(item.model_dump(mode="json"))["report"])
 
 

@@ -16,7 +16,7 @@ from dkfnd.evals.paper import published_for
 from dkfnd.evals.record import describe_data, environment
 from dkfnd.evals.variants import Trial, Variant, choose_variants
 from dkfnd.graph.options import Options
-from dkfnd.graph.parts import Parts
+from dkfnd.graph.presets.choice import open_parts, preset_of
 from dkfnd.item import Example
 from dkfnd.tools.examples.bank import check_size
 from dkfnd.tools.readers.items import as_bank, distinct, read_labelled
@@ -41,11 +41,11 @@ class Experiment:
 
     def __init__(self, plan: Plan, options: Mapping[str, Any]) -> None:
         given = Options.of(**options)
-        self._plan, self._parts = plan, Parts(given, replay=True)
+        self._plan, self._parts = plan, open_parts(given, replay=True)
         seed = given.settings.seed
         self._pool, test = _split(plan, given, seed)
         self._test = sample(test, plan.limit, seed)
-        variants = choose_variants(plan.variants, preset=given.settings.preset, has_examples=bool(self._pool))
+        variants = choose_variants(plan.variants, preset=preset_of(given.settings), has_examples=bool(self._pool))
         check_size(2 * max(plan.ks) if plan.ks else len(self._pool), "A draw")
 
         draws: dict[int | str, list[tuple[Example, ...]]] = {
@@ -94,7 +94,7 @@ class Experiment:
             "paper": published_for(plan.test),
             "record": {
                 **record,
-                "models": self._parts.models(with_examples=bool(self._pool)),
+                "models": dict(Trial(self._parts, self._pool, 0).steps().models),
                 "seeds": plan.seeds,
                 "seconds": round(time.perf_counter() - started, 1),
             },

@@ -8,13 +8,14 @@ from typing import TypeVar
 from dkfnd.errors import InputError, StepError
 from dkfnd.evals.metrics import Prediction
 from dkfnd.graph.parts import Parts
-from dkfnd.graph.presets import build_steps
+from dkfnd.graph.presets.choice import build_steps
+from dkfnd.graph.presets.preset import Preset
 from dkfnd.graph.wiring import wire
 from dkfnd.item import Evidence, Example, Neighbour, NewsItem
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Claim, JudgedEvidence
-from dkfnd.tools.evidence_judge import quoted
 from dkfnd.tools.examples.neighbours import CLASSES
+from dkfnd.tools.paper.evidence_judge import quoted
 
 T = TypeVar("T")
 Predictor = Callable[[NewsItem], Prediction]
@@ -41,11 +42,11 @@ class Trial:
         return [Neighbour(item=example.item, label=example.label, distance=0) for example in chosen]
 
 
-def _graph(steps: Steps, *, with_evidence: bool = True) -> Predictor:
+def _graph(steps: Steps) -> Predictor:
     graph = wire(steps)
 
     def predict(item: NewsItem) -> Prediction:
-        report = graph.invoke(item.model_dump(mode="json", exclude=None if with_evidence else {"evidence"}))["report"]
+        report = graph.invoke(item.model_dump(mode="json"))["report"]
         cause = report["explanation"] if report["verdict"] == "error" else None
         return Prediction(report["verdict"], report["p_fake"], cause)
 
@@ -91,8 +92,7 @@ def bare_llm(trial: Trial) -> Predictor:
 
 
 def inside_only(trial: Trial) -> Predictor:
-    steps = trial.steps()
-    return _graph(replace(steps, outside=replace(steps.outside, sources=())), with_evidence=False)
+    return _graph(trial.steps().inside_only())
 
 
 def outside_only(trial: Trial) -> Predictor:
@@ -103,8 +103,7 @@ def _ablation(*, inside: bool, outside: bool) -> Callable[[Trial], Predictor]:
     def build(trial: Trial) -> Predictor:
         settings = trial.parts.settings
         steps = trial.steps()
-        if settings.preset == "paper":
-            steps = replace(steps, arbitrate=replace(trial.parts.determination, simplified=True).from_opinions)
+        steps = replace(steps, arbitrate=steps.arbitrate_in_ablations or steps.arbitrate)
 
         def any_examples(item: NewsItem, concepts: Sequence[str]) -> list[Neighbour]:
             return trial.random_examples(item, settings.kept_examples)
@@ -128,7 +127,7 @@ class Variant:
     needs_examples: bool = True
     reads_examples: bool = True
     by_chance: bool = False
-    paper_only: bool = False
+    needs_neighbours: bool = False
 
 
 VARIANTS = {
@@ -139,20 +138,20 @@ VARIANTS = {
     "outside": Variant(outside_only, needs_examples=False, reads_examples=False),
     "full": Variant(lambda trial: _graph(trial.steps()), needs_examples=False),
     # Only the paper's inside branch decides from the few examples that it retrieved.
-    "ablate-inside": Variant(_ablation(inside=True, outside=False), by_chance=True, paper_only=True),
+    "ablate-inside": Variant(_ablation(inside=True, outside=False), by_chance=True, needs_neighbours=True),
     "ablate-outside": Variant(_ablation(inside=False, outside=True), needs_examples=False, by_chance=True),
-    "ablate-both": Variant(_ablation(inside=True, outside=True), by_chance=True, paper_only=True),
+    "ablate-both": Variant(_ablation(inside=True, outside=True), by_chance=True, needs_neighbours=True),
 }
 
 
-def choose_variants(names: Sequence[str], *, preset: str, has_examples: bool) -> dict[str, Variant]:
+def choose_variants(names: Sequence[str], *, preset: Preset, has_examples: bool) -> dict[str, Variant]:
     chosen = {}
     for name in map(str.lower, names):
         if name not in VARIANTS:
             raise InputError(f"There is no variant {name!r}; choose from {', '.join(VARIANTS)}.")
         if VARIANTS[name].needs_examples and not has_examples:
             raise InputError(f"The variant {name} needs examples; give --train.")
-        if VARIANTS[name].paper_only and preset != "paper":
+        if VARIANTS[name].needs_neighbours and not preset.decides_from_neighbours:
             raise InputError(f"The variant {name} changes a step that only the paper has; pass --preset paper.")
         chosen[name] = VARIANTS[name]
     return chosen

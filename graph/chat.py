@@ -13,8 +13,8 @@ from dkfnd.graph.wiring import Graph
 from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data
 from dkfnd.report import Report
-from dkfnd.tools.follow_up import answer_from, as_statement
-from dkfnd.tools.markdown import as_markdown, escaped
+from dkfnd.tools.presenting.follow_up import answer_from, as_statement
+from dkfnd.tools.presenting.markdown import as_markdown, escaped
 
 
 class ChatState(MessagesState):

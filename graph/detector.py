@@ -3,7 +3,6 @@
 import threading
 from collections.abc import AsyncGenerator, Generator, Iterable
 from contextlib import aclosing, closing
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +12,11 @@ from dkfnd.errors import DkfndError, InputError
 from dkfnd.event import Event
 from dkfnd.graph.events import STREAM, events_in
 from dkfnd.graph.options import Options
+from dkfnd.graph.overrides import with_overrides
 from dkfnd.graph.parallel import in_parallel
-from dkfnd.graph.parts import Parts
-from dkfnd.graph.presets import build_steps
-from dkfnd.graph.wiring import STOP, WATCHED, Graph, varying, wire
+from dkfnd.graph.presets.choice import build_steps, open_parts
+from dkfnd.graph.tracing import STOP, WATCHED
+from dkfnd.graph.wiring import Graph, wire
 from dkfnd.item import ItemLike, NewsItem
 from dkfnd.nodes.state import Data
 from dkfnd.report import Report, Run
@@ -38,9 +38,9 @@ class Detector:
 
     def __init__(self, **options: Any) -> None:
         self.options = Options.of(**options)
-        self.parts = Parts(self.options)
+        self.parts = open_parts(self.options)
         self.steps = build_steps(self.parts, self.options.examples)
-        self.graph = wire(varying(self.steps, options))
+        self.graph = wire(with_overrides(self.steps, options))
 
     def check(self, item: ItemLike, *, stop: Stop = None) -> Report:
         return Report.model_validate(self.graph.invoke(_input(item), _control(stop))["report"])
@@ -54,11 +54,11 @@ class Detector:
 
     def check_by_examples(self, item: ItemLike, *, stop: Stop = None) -> Report:
         """The inside alone: nothing is searched for, and supplied evidence is not read."""
-        return Report.model_validate(self._inside.invoke({**_input(item), "evidence": []}, _control(stop))["report"])
+        return Report.model_validate(self._inside.invoke(_input(item), _control(stop))["report"])
 
     @cached_property
     def _inside(self) -> Graph:
-        return wire(replace(self.steps, outside=replace(self.steps.outside, sources=())))
+        return wire(self.steps.inside_only())
 
     def check_many(self, items: Iterable[ItemLike]) -> list[Report]:
         """A report for each item, in order. An unusable item gets an `error` report, and the rest go on.
@@ -114,11 +114,7 @@ class Detector:
     def load_models(self) -> None:
         """Loads now what most checks will need, and fits the examples."""
         sample = NewsItem(text="The bridge opened in 1932.")
-        if self.steps.preset == "paper":
-            self.parts.load_llm()
-        elif self.parts.sources:
-            for scorer in (self.parts.reranker, self.parts.entailment):
-                scorer([(sample.text, sample.text)])
+        self.steps.load_models()
         concepts = self.parts.mentions.concepts(sample.text, 1)
         if self.steps.inside:
             self.steps.inside.find_examples(sample, concepts)

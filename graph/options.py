@@ -10,7 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
 
 from dkfnd.settings import Settings
-from dkfnd.tools.examples.current import Examples, fixed, open_examples
+from dkfnd.tools.examples.given import Examples, fixed, open_examples
 from dkfnd.tools.readers.items import labelled
 from dkfnd.tools.readers.row import named_row
 from dkfnd.tools.search.retriever import RetrieverSource

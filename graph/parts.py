@@ -6,12 +6,6 @@ from functools import cache, cached_property
 
 from dkfnd.graph.options import Options
 from dkfnd.prompts.prompt import Prompt
-from dkfnd.tools.cache import Cache
-from dkfnd.tools.determination import LlmDetermination
-from dkfnd.tools.embeddings import SentenceVectors
-from dkfnd.tools.encoder import Encoder
-from dkfnd.tools.examples.background import Background
-from dkfnd.tools.examples.features import FeatureReader
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.links.article import LinkReader
@@ -19,10 +13,15 @@ from dkfnd.tools.links.fetch import Fetcher
 from dkfnd.tools.llm.cached import cached, cached_odds
 from dkfnd.tools.llm.choice import open_llm
 from dkfnd.tools.llm.local import LocalModel
-from dkfnd.tools.mentions import Mentions
-from dkfnd.tools.pairs import PairScorer
+from dkfnd.tools.models.embeddings import SentenceVectors
+from dkfnd.tools.models.encoder import Encoder
+from dkfnd.tools.models.mentions import Mentions
+from dkfnd.tools.paper.determination import LlmDetermination
+from dkfnd.tools.resemblance.background import Background
+from dkfnd.tools.resemblance.features import FeatureReader
 from dkfnd.tools.search.choice import open_sources
 from dkfnd.tools.search.screen import Screen
+from dkfnd.tools.storage.cache import Cache
 
 
 @dataclass(frozen=True)
@@ -37,32 +36,12 @@ class Defaults:
     served_item_tokens: int
 
 
-DEFAULTS = {
-    "paper": Defaults(
-        llm="hf:HuggingFaceH4/zephyr-7b-beta",
-        encoder="microsoft/deberta-base",
-        embeddings="sentence-transformers/all-mpnet-base-v2",
-        search=("serpapi",),
-        local_item_tokens=256,
-        served_item_tokens=256,
-    ),
-    "default": Defaults(
-        llm="hf:HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        encoder="FacebookAI/roberta-base",
-        embeddings="sentence-transformers/all-MiniLM-L6-v2",
-        search=("wikipedia",),
-        local_item_tokens=256,
-        served_item_tokens=1024,
-    ),
-}
-
-
 class Parts:
     """With `replay`, as in an evaluation, every score, search and reply is cached, and fact-checks are blocked."""
 
-    def __init__(self, options: Options, *, replay: bool = False) -> None:
+    def __init__(self, options: Options, defaults: Defaults, *, replay: bool = False) -> None:
         self.settings = settings = options.settings
-        defaults = DEFAULTS[settings.preset]
+        self.replay = replay
         self.cache = Cache(settings.home)
         self.mentions = Mentions(settings.spacy_model, self.cache if replay else None)
 
@@ -78,9 +57,6 @@ class Parts:
         if isinstance(llm, LocalModel):
             self.load_llm = llm.load
             self.odds_of_no = cached_odds(llm, self.cache) if replay else llm.odds_of_no
-        kept = self.cache if replay else None
-        self.reranker = PairScorer(settings.reranker, "DKFND_RERANKER", settings.device, settings.int8, kept)
-        self.entailment = PairScorer(settings.entailment, "DKFND_ENTAILMENT", settings.device, settings.int8, kept)
 
         self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device, integers=settings.int8)
         embeddings = options.embeddings or settings.embeddings or defaults.embeddings
@@ -92,21 +68,15 @@ class Parts:
         self.sources = [*options.sources, *open_sources(names, settings, self.cache, replay=replay)]
         self.screen = Screen(settings.block, settings.before, fact_checks=not replay)
         self.read_link = LinkReader(Fetcher(settings))
-        self.graph = KnowledgeGraph(settings.kg) if settings.kg else None
+        self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
 
     @cached_property
     def linker(self) -> Linker | None:
-        return Linker(self.graph, self.sentences) if self.graph and self.graph.has_names else None
+        graph = self.knowledge_graph
+        return Linker(graph, self.sentences) if graph and graph.has_names else None
 
-    def models(self, *, with_examples: bool) -> dict[str, str]:
-        """The models that a run may use, by role."""
-        models = {"llm": self.llm.name}
-        if self.settings.preset == "default":
-            models |= {"entailment": self.entailment.name, "reranker": self.reranker.name}
-        if with_examples:
-            models["encoder"] = self.encoder.name
-        if self.linker or (with_examples and self.settings.preset == "default"):
-            models["embeddings"] = self.sentences.name
-        if self.settings.kg:
-            models["kg"] = self.settings.kg.resolve().name
-        return models
+    @property
+    def graph_models(self) -> dict[str, str]:
+        """What the knowledge graph adds to a run's models, by role."""
+        named = {"kg": self.settings.kg.resolve().name} if self.settings.kg else {}
+        return named | ({"embeddings": self.sentences.name} if self.linker else {})

@@ -10,7 +10,7 @@ from dkfnd.errors import InputError, describe_invalid
 from dkfnd.item import Evidence, Neighbour
 from dkfnd.nodes.state import Data
 from dkfnd.report import Claim, Inside, JudgedEvidence, Outside
-from dkfnd.tools import journal
+from dkfnd.tools.runtime import journal
 
 _EDITABLE: dict[str, dict[str, Any]] = {
     "inside_investigate": {"concepts": list[str]},

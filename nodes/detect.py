@@ -6,12 +6,14 @@ from dkfnd.errors import PageError
 from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, Input, as_data
 from dkfnd.nodes.steps import Steps
-from dkfnd.tools import journal
+from dkfnd.tools.runtime import journal
 
 
 def detect(state: Input, steps: Steps) -> Data:
     started = time.time()
     item, unreadable = NewsItem.of(state).identified(), None
+    if not steps.reads_supplied:
+        item = item.model_copy(update={"evidence": ()})
     try:
         item = steps.read_link(item) if item.is_link else item
     except PageError as error:

@@ -7,7 +7,7 @@ from dkfnd.item import Neighbour, NewsItem
 from dkfnd.nodes.state import Data, InsideState
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Inside, Opinion, ShownExample
-from dkfnd.tools.passages import excerpt
+from dkfnd.tools.text.passages import excerpt
 
 
 def inside_determine(state: InsideState, steps: Steps) -> Data:

@@ -3,7 +3,7 @@
 from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, OutsideState, as_data, claims_in
 from dkfnd.nodes.steps import Steps
-from dkfnd.tools import journal
+from dkfnd.tools.runtime import journal
 
 
 def outside_investigate(state: OutsideState, steps: Steps) -> Data:

@@ -1,7 +1,7 @@
 """What stands behind each node. A preset fills the slots, and an ablation swaps one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dkfnd.item import Evidence, Neighbour, NewsItem
 from dkfnd.report import Claim, Inside, JudgedEvidence, Opinion, Outside
@@ -38,3 +38,11 @@ class Steps:
     outside: OutsideSteps
     arbitrate: Callable[[NewsItem, Inside, Outside], Opinion]
     read_link: Callable[[NewsItem], NewsItem] = lambda item: item
+    load_models: Callable[[], None] = lambda: None
+    reads_supplied: bool = True
+    # Appendix C.7.
+    arbitrate_in_ablations: Callable[[NewsItem, Inside, Outside], Opinion] | None = None
+
+    def inside_only(self) -> "Steps":
+        """Nothing is searched for, and supplied evidence is not read."""
+        return replace(self, outside=replace(self.outside, sources=()), reads_supplied=False)

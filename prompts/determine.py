@@ -10,16 +10,16 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question, object_schema, without_thinking
 from dkfnd.report import Opinion
 
-Finding = Literal["fake", "real", "unverified"]
+Answer = Literal["fake", "real", "unverified"]
 
-OPENINGS: dict[Finding, str] = {
+OPENINGS: dict[Answer, str] = {
     "fake": "[This is fake news]",
     "real": "[This is real news]",
     "unverified": "[This is unverified news]",
 }
 
 # The paper offers two verdicts. The third is only understood, from a model that declines.
-OFFERED: dict[Finding, str] = {finding: words for finding, words in OPENINGS.items() if finding != "unverified"}
+OFFERED: dict[Answer, str] = {answer: words for answer, words in OPENINGS.items() if answer != "unverified"}
 
 NO_REASON = "The model gave no reason."
 
@@ -58,10 +58,10 @@ def parse_verdict(reply: str) -> Opinion:
     return opinion(next(key for key in OPENINGS if key == match[1].lower()), reply[match.end() :])
 
 
-def opinion(finding: Finding, reason: str, p_fake: float | None = None) -> Opinion:
+def opinion(answer: Answer, reason: str, p_fake: float | None = None) -> Opinion:
     reason = re.sub(r"\A[\s.,:;*_\]–—-]*(reason\W*:[\s*]*)?", "", reason, flags=re.IGNORECASE)
     explanation = " ".join(reason.split()) or NO_REASON
-    return Opinion(verdict=finding, p_fake=p_fake, explanation=explanation)
+    return Opinion(verdict=answer, p_fake=p_fake, explanation=explanation)
 
 
 def verdict_as_json(prompt: Prompt) -> Question[Opinion]:

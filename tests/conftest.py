@@ -43,6 +43,9 @@ def isolated(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DKFND_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DKFND_LINK_SECONDS_APART", "0")
+    # The default sources include web search, whose engines cannot be moved to loopback.
+    monkeypatch.setenv("DKFND_SEARCH", "wikipedia")
+    monkeypatch.setenv("DKFND_PAGES", "0")
     closed = f"http://127.0.0.1:{free_port()}/"
     for service in (
         "WIKIPEDIA",
@@ -65,7 +68,7 @@ def server():
 @pytest.fixture
 def dkfnd(monkeypatch, capsys):
     """Runs the command line in this process, so that models load once for all tests."""
-    from dkfnd.app.cli import main
+    from dkfnd.app.commands.cli import main
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["dkfnd", *map(str, arguments)])

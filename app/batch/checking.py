@@ -9,8 +9,8 @@ from dkfnd.errors import DkfndError, PageError
 from dkfnd.graph.parallel import in_parallel
 from dkfnd.item import NewsItem
 from dkfnd.report import Report, Run
-from dkfnd.tools import journal
-from dkfnd.tools.passages import excerpt
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.passages import excerpt
 
 if TYPE_CHECKING:
     from dkfnd.graph.detector import Detector

@@ -9,8 +9,8 @@ from typing import BinaryIO, NamedTuple
 
 from dkfnd.app.batch.ledger import Result
 from dkfnd.report import Report
-from dkfnd.tools.near_duplicates import near_duplicates
-from dkfnd.tools.wording import BASES, FINDINGS, chance_in_words, is_web_link
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words, is_web_link
+from dkfnd.tools.text.near_duplicates import near_duplicates
 
 VERDICTS = ("fake", "unverified", "real", "error")
 _SHOWN = 1500

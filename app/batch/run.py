@@ -13,14 +13,14 @@ from typing import Any
 
 from dkfnd.app.batch.ledger import Ending, Ledger, Outcome, Stage, Task
 from dkfnd.app.batch.outputs import Output
-from dkfnd.app.check import read_source
+from dkfnd.app.commands.check import read_source
 from dkfnd.app.progress import progress
 from dkfnd.app.terminal import say
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.settings import Settings
-from dkfnd.tools.examples.current import open_examples
+from dkfnd.tools.examples.given import open_examples
+from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.readers.row import plain_name
-from dkfnd.tools.wording import counted
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dkfnd.app.check import check_and_show
+from dkfnd.app.commands.check import check_and_show
 from dkfnd.app.demo.data import demo_items, demo_options
 from dkfnd.app.terminal import say
 from dkfnd.graph.detector import Detector

@@ -10,8 +10,8 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
+from dkfnd.app.server.check_queue import BusyError, CheckQueue, Models
 from dkfnd.app.server.checks import check_routes
-from dkfnd.app.server.desk import BusyError, Desk, Models
 from dkfnd.app.server.guard import MAX_BODY_BYTES, Guard
 from dkfnd.app.server.history import History
 from dkfnd.app.server.reports import report_routes
@@ -47,28 +47,28 @@ class Setup(Value):
 def create_app(
     detector: Detector, history: History, samples: Sequence[NewsItem] = (), names: Collection[str] = ()
 ) -> FastAPI:
-    desk, settings, examples = Desk(detector), detector.options.settings, detector.options.examples
+    queue, settings, examples = CheckQueue(detector), detector.options.settings, detector.options.examples
     bank = examples if isinstance(examples, Bank) else Bank(settings.home, SPARE_BANK)
     page = {file.name: file.read_bytes() for file in files("dkfnd.app.server").joinpath("page").iterdir()}
 
     @asynccontextmanager
     async def running(_: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=desk.load_models, daemon=True).start()
+        threading.Thread(target=queue.load_models, daemon=True).start()
         yield
-        desk.close()
+        queue.close()
 
     # FastAPI's own documentation pages load their scripts from other sites.
     app = FastAPI(title="dkfnd", version=version("dkfnd"), lifespan=running, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, names=names, token=settings.token.get_secret_value() if settings.token else None)
     app.add_exception_handler(DkfndError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
-    app.include_router(check_routes(desk, history))
+    app.include_router(check_routes(queue, history))
     app.include_router(report_routes(history, bank))
 
     @app.get("/health")
     async def health() -> Health:
         """`checks` counts those running and waiting."""
-        return Health(models=desk.models, checks=desk.admitted)
+        return Health(models=queue.models, checks=queue.admitted)
 
     @app.get("/api/setup")
     def setup() -> Setup:

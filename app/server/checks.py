@@ -11,14 +11,14 @@ from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 from pydantic import model_validator
 
-from dkfnd.app.server.desk import Desk
+from dkfnd.app.server.check_queue import CheckQueue
 from dkfnd.app.server.history import History
 from dkfnd.errors import DkfndError
 from dkfnd.event import Event
 from dkfnd.item import NewsItem
 from dkfnd.report import Report, Value
 from dkfnd.settings import Settings
-from dkfnd.tools.follow_up import as_statement
+from dkfnd.tools.presenting.follow_up import as_statement
 
 _SECONDS_BETWEEN_BEATS = 5
 
@@ -46,13 +46,13 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def check_routes(desk: Desk, history: History) -> APIRouter:
+def check_routes(queue: CheckQueue, history: History) -> APIRouter:
     routes = APIRouter(prefix="/api", responses=_REFUSALS)
 
     @routes.post("/check")
     async def check(item: Item, request: Request) -> Report:
         """Checks one item. Nothing is stored."""
-        async with aclosing(desk.admit(item, request.is_disconnected, tokens=False)) as events:
+        async with aclosing(queue.admit(item, request.is_disconnected, tokens=False)) as events:
             return next(iter([event.report async for event in events if event and event.report]))
 
     @routes.post(
@@ -66,7 +66,7 @@ def check_routes(desk: Desk, history: History) -> APIRouter:
         With `keep` the report joins the history, and a last event, `kept`, holds its `entry`.
         """
         news = item.model_copy(update={"text": as_statement(item.text)}) if keep else item
-        events = desk.admit(news, request.is_disconnected, tokens=True)
+        events = queue.admit(news, request.is_disconnected, tokens=True)
         headers = {"X-Accel-Buffering": "no"}
         return StreamingResponse(_sent(events, history if keep else None), 200, headers, "text/event-stream")
 

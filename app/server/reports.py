@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
-from dkfnd.app.check import FORMATS
+from dkfnd.app.commands.check import FORMATS
 from dkfnd.app.server.history import Entry, Exchange, History, Listed
 from dkfnd.errors import InputError
 from dkfnd.item import Example, Label, Text
 from dkfnd.report import Value
 from dkfnd.tools.examples.bank import Bank
-from dkfnd.tools.follow_up import answer_from
+from dkfnd.tools.presenting.follow_up import answer_from
 
 _MEDIA = {"markdown": "text/markdown", "json": "application/json", "claimreview": "application/ld+json"}
 

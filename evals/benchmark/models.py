@@ -11,8 +11,8 @@ from unittest.mock import patch
 from dkfnd.evals.benchmark.costs import Figures, costs, timed
 from dkfnd.graph.detector import Detector
 from dkfnd.item import NewsItem
-from dkfnd.tools import cores
 from dkfnd.tools.llm.local import LocalModel
+from dkfnd.tools.models import cores
 
 
 def _loaded(**options: Any) -> Detector:

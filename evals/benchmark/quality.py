@@ -8,8 +8,8 @@ from dkfnd.evals.benchmark.costs import Figures
 from dkfnd.graph.detector import Detector
 from dkfnd.item import NewsItem
 from dkfnd.prompts.claim import is_it_true
-from dkfnd.tools import cores
 from dkfnd.tools.llm.local import LocalModel
+from dkfnd.tools.models import cores
 
 
 def agreement(items: Sequence[NewsItem], options: Figures) -> Figures:

@@ -14,12 +14,12 @@ from dkfnd.item import NewsItem
 from dkfnd.prompts.outside_judge import Triple
 from dkfnd.report import JudgedEvidence
 from dkfnd.tools.claims.finder import ClaimFinder
-from dkfnd.tools.claims.terms import search_terms
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.names import Names
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.kg.store import write_graph
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.text.names import search_terms
 
 _ENTITIES, _RELATIONS, _WIDTH = 4_800_000, 822, 128
 _PASSAGES, _TRIPLES_A_PASSAGE = 8, 4

@@ -17,7 +17,7 @@ def test_an_installed_wheel_runs_the_demo_outside_the_checkout(warm, tmp_path):
     shutil.rmtree(source)
     assert {path.name.split("-")[0] for path in site.iterdir()} == {"bin", "dkfnd"}
 
-    program = f"import dkfnd.app.cli as cli; assert cli.__file__.startswith({str(site)!r}); cli.main()"
+    program = f"import dkfnd.app.commands.cli as cli; assert cli.__file__.startswith({str(site)!r}); cli.main()"
     demo = subprocess.run(
         [sys.executable, "-c", program, "demo", "--json"],
         cwd=tmp_path,

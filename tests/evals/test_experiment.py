@@ -8,8 +8,8 @@ from dkfnd.evals.draws import draw, sample
 from dkfnd.evals.experiment import Experiment, Plan
 from dkfnd.evals.variants import VARIANTS
 from dkfnd.item import Example, NewsItem
-from dkfnd.tools.encoder import Encoder
 from dkfnd.tools.llm.checkpoint import ChatCheckpoint
+from dkfnd.tools.models.encoder import Encoder
 from support import ENCODER, TINY_LLM, write_rows
 from support.scripted import ScriptedChat
 from support.server import Reply, wikipedia_page

@@ -15,8 +15,8 @@ from dkfnd.graph.wiring import wire
 from dkfnd.item import Evidence, Neighbour, NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
 from dkfnd.report import JudgedClaim, JudgedEvidence, Opinion, Outside
-from dkfnd.tools.evidence_judge import quoted
-from dkfnd.tools.search.investigation import ConceptSearch
+from dkfnd.tools.paper.concept_search import ConceptSearch
+from dkfnd.tools.paper.evidence_judge import quoted
 from dkfnd.tools.search.screen import Screen
 
 ITEM = {"text": "The dam burst."}

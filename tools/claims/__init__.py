@@ -1,1 +1,1 @@
-"""The outside side of the default preset: claims, the passages that bear on them, and what those passages say."""
+"""What an item asserts."""

@@ -9,11 +9,11 @@ from typing import Literal
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim
-from dkfnd.tools import journal
-from dkfnd.tools.claims import cues
-from dkfnd.tools.claims.terms import names_in
-from dkfnd.tools.sentences import LONGEST_SENTENCE, sentence_spans
-from dkfnd.tools.words import STOP_WORDS, coverage, stems, words
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text import cues
+from dkfnd.tools.text.names import names_in
+from dkfnd.tools.text.sentences import LONGEST_SENTENCE, sentence_spans
+from dkfnd.tools.text.words import STOP_WORDS, coverage, stems, words
 
 CHARACTERS_READ = 100_000
 _POST_CHARACTERS = 320

@@ -1,1 +1,1 @@
-"""The user's labelled examples: where they are kept, and what is learnt from them."""
+"""Banks of labelled examples, and an item's neighbours among them."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dkfnd.item import Example, Label, Neighbour
-from dkfnd.tools.encoder import Vectors
+from dkfnd.tools.models.encoder import Vectors
 
 # Real examples come first, as in the authors' code.
 CLASSES: tuple[Label, ...] = ("real", "fake")

@@ -4,10 +4,10 @@ from functools import cached_property
 
 from dkfnd.prompts.outside_judge import Triple
 from dkfnd.report import LinkedTriple
-from dkfnd.tools.embeddings import SentenceVectors
-from dkfnd.tools.encoder import Vectors
 from dkfnd.tools.kg.names import name_key
 from dkfnd.tools.kg.store import Entry, KnowledgeGraph
+from dkfnd.tools.models.embeddings import SentenceVectors
+from dkfnd.tools.models.encoder import Vectors
 
 
 class Linker:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dkfnd.report import JudgedEvidence, LinkedTriple
-from dkfnd.tools import journal
-from dkfnd.tools.claims.terms import names_in
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.store import Entry
-from dkfnd.tools.sentences import sentence_spans
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.names import names_in
+from dkfnd.tools.text.sentences import sentence_spans
 
 _PREDICATE_WORDS = 4
 _LEAST_SIMILARITY = 0.6

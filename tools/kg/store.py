@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dkfnd.errors import InputError, first_line
-from dkfnd.tools.folders import FolderFormat
 from dkfnd.tools.kg import complex as complex_model
 from dkfnd.tools.kg.complex import Embeddings, Matrix
 from dkfnd.tools.kg.names import Names, Part, name_key
+from dkfnd.tools.storage.folders import FolderFormat
 
 FORMAT = FolderFormat(
     "knowledge graph", 1, "dkfnd kg import | train | fetch", ("entities.npy", "relations.npy", "names.sqlite")

@@ -16,12 +16,12 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from dkfnd.errors import InputError
-from dkfnd.tools.devices import best_device
 from dkfnd.tools.kg.calibration import calibrate
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.dataset import Dataset, read_splits
 from dkfnd.tools.kg.names import Names, Part, read_names
 from dkfnd.tools.kg.store import FORMAT, write_graph
+from dkfnd.tools.models.devices import best_device
 
 logger = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from dkfnd.errors import DownloadError
 from dkfnd.settings import Settings
-from dkfnd.tools.download import download
 from dkfnd.tools.kg.dataset import read_ids
 from dkfnd.tools.kg.libkge import import_checkpoint
 from dkfnd.tools.kg.store import FORMAT
 from dkfnd.tools.readers.text import MAX_FILE_BYTES
+from dkfnd.tools.storage.download import download
 
 logger = logging.getLogger(__name__)
 

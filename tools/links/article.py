@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from dkfnd.errors import PageError
 from dkfnd.item import MAX_CHARACTERS, NewsItem
-from dkfnd.tools.dates import period_of
-from dkfnd.tools.sentences import sentence_spans
+from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.sentences import sentence_spans
 
 _LEAST_PROSE = 200
 # Past this length, such words are part of a real article, or stand under one.

@@ -16,7 +16,7 @@ import httpx
 
 from dkfnd.errors import PageError
 from dkfnd.settings import Settings
-from dkfnd.tools import journal
+from dkfnd.tools.runtime import journal
 
 MAX_PAGE_BYTES = 5_000_000
 MAX_REDIRECTS = 5

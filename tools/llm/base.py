@@ -11,9 +11,6 @@ from dkfnd.report import Opinion
 
 T = TypeVar("T")
 
-# No token is longer than this, so a huge text is trimmed before it is tokenized.
-CHARACTERS_A_TOKEN_AT_MOST = 32
-
 
 @dataclass(frozen=True)
 class Sampling:

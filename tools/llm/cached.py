@@ -9,9 +9,9 @@ from dkfnd.errors import ReplyError
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
-from dkfnd.tools.cache import Cache
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.llm.local import LocalModel
+from dkfnd.tools.storage.cache import Cache
 
 T = TypeVar("T")
 

@@ -16,8 +16,8 @@ from dkfnd.prompts.determine import NO_REASON, parse_verdict, verdict_as_json
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
-from dkfnd.tools import journal
-from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
 
 T = TypeVar("T")
 

@@ -8,10 +8,10 @@ from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer, TokenizersBackend
 
 from dkfnd.errors import ModelUnavailableError
-from dkfnd.tools.hub import running
-from dkfnd.tools.llm.base import CHARACTERS_A_TOKEN_AT_MOST
 from dkfnd.tools.llm.decoding import Guide, decode
-from dkfnd.tools.packing import load_packed
+from dkfnd.tools.models.hub import running
+from dkfnd.tools.models.packing import load_packed
+from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
 
 
 class ChatCheckpoint:

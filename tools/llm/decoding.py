@@ -12,8 +12,9 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache, PreTrainedModel
 
-from dkfnd.tools import cores, journal
 from dkfnd.tools.llm.base import Sampling
+from dkfnd.tools.models import cores
+from dkfnd.tools.runtime import journal
 
 _CPU_TOKENS = 192
 

@@ -9,12 +9,12 @@ import torch
 from llguidance import LLMatcher, LLTokenizer
 from torch import Tensor
 
-from dkfnd.prompts.determine import Finding, opinion
+from dkfnd.prompts.determine import Answer, opinion
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
-from dkfnd.tools import journal
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.decoding import Sampler
+from dkfnd.tools.runtime import journal
 
 _LAYOUT = {
     "whitespace_flexible": False,
@@ -75,7 +75,7 @@ class VerdictGuide:
 
     def __init__(
         self,
-        openings: Mapping[Finding, list[int]],
+        openings: Mapping[Answer, list[int]],
         stops: list[int],
         to_text: Callable[[list[int]], str],
         sampling: Sampling,
@@ -84,16 +84,16 @@ class VerdictGuide:
         self._sampler = Sampler(sampling)
         self._limit = sampling.max_new_tokens
         self._p_fake: float | None = None
-        self._label: Finding = "real"
+        self._label: Answer = "real"
         self._reason: list[int] = []
         self._streamed = 0
 
     def advance(self, logits: Tensor) -> list[int]:
         if self._p_fake is None:
-            scores = {finding: logits[tokens[0]] for finding, tokens in self._openings.items()}
+            scores = {answer: logits[tokens[0]] for answer, tokens in self._openings.items()}
             self._p_fake = float((scores["fake"] - scores["real"]).sigmoid())
             # In a tie the later opening wins, which is "real".
-            self._label = max(reversed(scores), key=lambda finding: float(scores[finding]))
+            self._label = max(reversed(scores), key=lambda answer: float(scores[answer]))
             return self._openings[self._label]
         if len(self._reason) < _SHORTEST_REASON:
             logits[self._stops] = -torch.inf

@@ -8,9 +8,9 @@ from dkfnd.prompts.determine import OFFERED
 from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
-from dkfnd.tools import journal
-from dkfnd.tools.hub import load_model, load_once, model_identity
 from dkfnd.tools.llm.base import Sampling
+from dkfnd.tools.models.hub import load_model, load_once, model_identity
+from dkfnd.tools.runtime import journal
 
 if TYPE_CHECKING:
     from dkfnd.tools.llm.checkpoint import ChatCheckpoint

@@ -3,8 +3,8 @@
 from pydantic import TypeAdapter
 
 from dkfnd.item import Evidence
-from dkfnd.tools.cache import Cache
 from dkfnd.tools.search.source import Query, SearchSource
+from dkfnd.tools.storage.cache import Cache
 
 _PASSAGES = TypeAdapter(list[Evidence])
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from dkfnd.errors import InputError
 from dkfnd.settings import Settings
-from dkfnd.tools.cache import Cache
 from dkfnd.tools.search.cached import CachedSource
 from dkfnd.tools.search.corpus import Corpus
 from dkfnd.tools.search.factcheck import FactChecks
@@ -14,6 +13,7 @@ from dkfnd.tools.search.serpapi import SerpApi
 from dkfnd.tools.search.source import SearchSource
 from dkfnd.tools.search.web import Web
 from dkfnd.tools.search.wikipedia import Wikipedia
+from dkfnd.tools.storage.cache import Cache
 
 SERVICES: dict[str, Callable[[Settings], SearchSource]] = {
     "wikipedia": Wikipedia,

@@ -8,10 +8,10 @@ import tantivy
 
 from dkfnd.errors import InputError, first_line
 from dkfnd.item import Evidence
-from dkfnd.tools.folders import FolderFormat
-from dkfnd.tools.passages import split_passages
 from dkfnd.tools.readers.documents import read_documents
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.storage.folders import FolderFormat
+from dkfnd.tools.text.passages import split_passages
 
 logger = logging.getLogger(__name__)
 

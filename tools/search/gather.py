@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from dkfnd.errors import SearchError, StoppedError
 from dkfnd.item import Evidence, NewsItem
-from dkfnd.tools import journal
-from dkfnd.tools.dates import period_of
+from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.source import Query, SearchSource
+from dkfnd.tools.text.dates import period_of
 
 SUPPLIED = "supplied"
 

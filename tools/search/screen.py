@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from dkfnd.errors import InputError
 from dkfnd.item import Evidence, NewsItem
-from dkfnd.tools.claims import cues
-from dkfnd.tools.dates import period_of
-from dkfnd.tools.words import shingles, words
+from dkfnd.tools.text import cues
+from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.words import shingles, words
 
 # They hold the labels of the public benchmarks.
 FACT_CHECKERS = (

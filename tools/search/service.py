@@ -11,8 +11,8 @@ from typing import Any
 import httpx
 
 from dkfnd.errors import SearchError
-from dkfnd.tools.journal import holding, sleep, status
-from dkfnd.tools.pace import Pace
+from dkfnd.tools.runtime.journal import holding, sleep, status
+from dkfnd.tools.runtime.rate_limiter import RateLimiter
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class JsonService:
     ) -> None:
         self._name, self._url, self._refusals = name, url, refusals
         self._timeout, self._patience, self._user_agent = timeout, patience, user_agent
-        self._pace = Pace(name, per_minute)
+        self._limiter = RateLimiter(name, per_minute)
         self._one_at_a_time = threading.Lock()
 
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class JsonService:
 
     def _request(self, params: Mapping[str, str | int]) -> tuple[httpx.Response, bytes]:
         with holding(self._one_at_a_time):
-            self._pace.wait()
+            self._limiter.wait()
             deadline = monotonic() + self._timeout
             body = bytearray()
             headers = {"User-Agent": self._user_agent}

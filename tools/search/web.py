@@ -6,8 +6,8 @@ from typing import Any
 from dkfnd.errors import SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
-from dkfnd.tools import journal
-from dkfnd.tools.pace import Pace
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime.rate_limiter import RateLimiter
 from dkfnd.tools.search.source import Query
 
 _PER_MINUTE = 20
@@ -19,7 +19,7 @@ class Web:
 
     def __init__(self, settings: Settings) -> None:
         self._timeout = max(1, round(settings.search_timeout))
-        self._pace = Pace("web search", settings.search_per_minute or _PER_MINUTE)
+        self._limiter = RateLimiter("web search", settings.search_per_minute or _PER_MINUTE)
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """News and pages in turns. One of the two failing is only a note."""
@@ -54,7 +54,7 @@ class Web:
         from ddgs.exceptions import DDGSException
 
         for _ in range(_ATTEMPTS):
-            self._pace.wait()
+            self._limiter.wait()
             try:
                 return list(getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit))
             except DDGSException as error:

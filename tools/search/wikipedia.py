@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError
 from dkfnd.errors import SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
-from dkfnd.tools.passages import split_passages
 from dkfnd.tools.search.service import JsonService
 from dkfnd.tools.search.source import Query, plain_words
-from dkfnd.tools.words import best_matches
+from dkfnd.tools.text.passages import split_passages
+from dkfnd.tools.text.words import best_matches
 
 _LONGEST_QUERY = 300
 _UNKNOWN_SHAPE = "Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL."

@@ -21,13 +21,13 @@ KILLS = 20
 # Each run is forked from a process that has done the imports, so that kills fall on the work and not on those.
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
-    ["spacy", "langchain_openai", "dkfnd.app.cli", "dkfnd.app.batch.checking", "dkfnd.graph.detector"]
+    ["spacy", "langchain_openai", "dkfnd.app.commands.cli", "dkfnd.app.batch.checking", "dkfnd.graph.detector"]
 )
 
 
 def start(arguments, prelude=""):
     program = f"import os, sys; os.environ.update({dict(os.environ)!r}); {prelude}\n"
-    program += f"sys.argv = {['dkfnd', *map(str, arguments)]!r}; from dkfnd.app.cli import main; main()"
+    program += f"sys.argv = {['dkfnd', *map(str, arguments)]!r}; from dkfnd.app.commands.cli import main; main()"
     process = FORKS.Process(target=exec, args=(program, {}))
     process.start()
     return process

@@ -12,11 +12,11 @@ import uvicorn
 
 from dkfnd import Detector
 from dkfnd.app.server.api import create_app
-from dkfnd.app.server.desk import MOST_WAITING
+from dkfnd.app.server.check_queue import MOST_WAITING
 from dkfnd.app.server.guard import MAX_BODY_BYTES
 from dkfnd.app.server.history import History
-from dkfnd.tools import journal
 from dkfnd.tools.examples.bank import Bank
+from dkfnd.tools.runtime import journal
 from support.processes import eventually
 from support.scripted import ScriptedChat
 

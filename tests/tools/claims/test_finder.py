@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dkfnd.item import NewsItem
-from dkfnd.tools.claims.cues import without_planted
 from dkfnd.tools.claims.finder import ClaimFinder
-from dkfnd.tools.claims.terms import about_another
-from dkfnd.tools.sentences import sentence_spans, windows
+from dkfnd.tools.text.cues import without_planted
+from dkfnd.tools.text.names import about_another
+from dkfnd.tools.text.sentences import sentence_spans, windows
 
 PIECES = [
     "Dr. Ann Lee won in 1999.",

@@ -69,7 +69,7 @@ def test_a_newer_format_is_refused(bank, tmp_path):
 
 
 KILLED_BEFORE_COMMIT = """
-import os, signal, dkfnd.tools.examples.bank as bank, dkfnd.app.cli as cli
+import os, signal, dkfnd.tools.examples.bank as bank, dkfnd.app.commands.cli as cli
 bank.uuid4 = lambda: os.kill(os.getpid(), signal.SIGKILL)
 cli.main()
 """

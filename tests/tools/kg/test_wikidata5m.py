@@ -5,8 +5,8 @@ import tarfile
 import pytest
 
 from dkfnd.errors import DownloadError
-from dkfnd.tools.download import download
 from dkfnd.tools.kg.store import KnowledgeGraph
+from dkfnd.tools.storage.download import download
 from support.checkpoints import save_checkpoint
 from support.server import Reply
 

@@ -10,11 +10,11 @@ from dkfnd.prompts.detect import concept_scores
 from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.inside_judge import best_examples
 from dkfnd.prompts.outside_judge import triples_in
-from dkfnd.tools import journal
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.decoding import Sampler, decode
 from dkfnd.tools.llm.local import LocalModel
-from dkfnd.tools.packing import packed
+from dkfnd.tools.models.packing import packed
+from dkfnd.tools.runtime import journal
 from support import ENCODER, TINY_LLM
 
 pytestmark = pytest.mark.models

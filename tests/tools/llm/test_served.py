@@ -6,8 +6,8 @@ import pytest
 from dkfnd import Detector, InputError, ModelUnavailableError, NewsItem, Settings
 from dkfnd.errors import ReplyError
 from dkfnd.prompts.determine import VerdictPrompts
-from dkfnd.tools import journal
 from dkfnd.tools.llm.choice import open_llm
+from dkfnd.tools.runtime import journal
 from support.scripted import scripted_llm
 from support.server import Reply, free_port
 

@@ -136,7 +136,12 @@ def test_a_workbook_reads_like_a_table(tmp_path, texts, titled):
     book, day = openpyxl.Workbook(), datetime.date(2020, 3, 4)
     book.active.append(["Notes on this file"])
     sheet = book.create_sheet("Posts")
-    for row in [*[["Hoaxes, March"], []] * titled, ["HEADLINE", "Date", "Desk"], [], *([t, day, 7] for t in texts)]:
+    for row in [
+        *[["Hoaxes, March"], []] * titled,
+        ["HEADLINE", "Date", "Desk"],
+        [],
+        *([t, day, 7] for t in texts),
+    ]:
         sheet.append(row)
     book.save(path := tmp_path / "items.xlsx")
     assert [(row.fields, row.cells["Desk"]) for row in read_rows(path)] == [

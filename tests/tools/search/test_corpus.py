@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dkfnd import InputError, NewsItem
-from dkfnd.tools.passages import split_passages
 from dkfnd.tools.search.corpus import Corpus, index_corpus
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.text.passages import split_passages
 from support import shared, write_rows
 
 DOCUMENTS = [

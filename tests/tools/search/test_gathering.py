@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from dkfnd.errors import SearchError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.settings import Settings
-from dkfnd.tools import cache as cache_module
-from dkfnd.tools import journal, pace
-from dkfnd.tools.cache import Cache
-from dkfnd.tools.dates import period_of
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime import rate_limiter as pace
 from dkfnd.tools.search.choice import open_sources
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.storage import cache as cache_module
+from dkfnd.tools.storage.cache import Cache
+from dkfnd.tools.text.dates import period_of
 from support.server import Reply, recorded, wikipedia_page
 
 STORY = " ".join(f"Witness number {number} saw the dam at Orrin give way." for number in range(12))
@@ -130,7 +131,7 @@ def test_results_are_cached_until_they_expire_and_failures_are_not(server, tmp_p
 def test_a_request_past_the_rate_waits_and_says_so(monkeypatch):
     waits, told = [], []
     monkeypatch.setattr(pace, "sleep", waits.append)
-    limit = pace.Pace("the source", 2)
+    limit = pace.RateLimiter("the source", 2)
     with journal.keeping(journal.Journal(lambda kind, text: told.append(text))):
         for _ in range(3):
             limit.wait()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from dkfnd import InputError, NewsItem, Settings
 from dkfnd.errors import SearchError
-from dkfnd.tools import pace
+from dkfnd.tools.runtime import rate_limiter as pace
 from dkfnd.tools.search import service
 from dkfnd.tools.search.serpapi import SerpApi
 from dkfnd.tools.search.source import Query, plain_words

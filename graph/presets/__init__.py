@@ -1,0 +1,1 @@
+"""What stands behind each node. A preset is one file."""

@@ -1,0 +1,75 @@
+"""The paper's system, with the models of section 5.1.2."""
+
+from dataclasses import replace
+
+from dkfnd.graph.parts import Defaults, Parts
+from dkfnd.graph.presets.preset import Preset
+from dkfnd.item import NewsItem
+from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
+from dkfnd.tools.examples.given import Examples
+from dkfnd.tools.llm.cached import cached
+from dkfnd.tools.models.mentions import SalientConcepts
+from dkfnd.tools.paper.concept_search import ConceptSearch
+from dkfnd.tools.paper.concepts import LlmConcepts
+from dkfnd.tools.paper.datastore import Datastore
+from dkfnd.tools.paper.evidence_judge import GraphEvidenceJudge, SearchOrder
+from dkfnd.tools.paper.example_judge import LlmExampleJudge
+from dkfnd.tools.runtime import journal
+
+_DEFAULTS = Defaults(
+    llm="hf:HuggingFaceH4/zephyr-7b-beta",
+    encoder="microsoft/deberta-base",
+    embeddings="sentence-transformers/all-mpnet-base-v2",
+    search=("serpapi",),
+    local_item_tokens=256,
+    served_item_tokens=256,
+)
+
+
+def _steps(parts: Parts, examples: Examples | None) -> Steps:
+    settings = parts.settings
+    ranked = LlmConcepts(parts.mentions, parts.llm, settings.concepts, parts.item_tokens)
+
+    def concepts(item: NewsItem) -> list[str]:
+        if settings.fake_rate != 0.5:
+            journal.note("--fake-rate has no effect on the paper preset, whose probabilities are not calibrated.")
+        # With nothing to retrieve, concepts are only shown, which is not worth an LLM call.
+        return (ranked if examples or parts.sources else SalientConcepts(parts.mentions, settings.concepts))(item)
+
+    return Steps(
+        preset="paper",
+        models={"llm": parts.llm.name} | ({"encoder": parts.encoder.name} if examples else {}) | parts.graph_models,
+        find_concepts=concepts,
+        inside=_inside(parts, examples) if examples else None,
+        outside=_outside(parts),
+        arbitrate=parts.determination.from_opinions,
+        arbitrate_in_ablations=replace(parts.determination, simplified=True).from_opinions,
+        read_link=parts.read_link,
+        load_models=parts.load_llm,
+    )
+
+
+def _inside(parts: Parts, examples: Examples) -> InsideSteps:
+    settings = parts.settings
+    remembered = LlmConcepts(parts.mentions, cached(parts.llm, parts.cache), settings.concepts, parts.item_tokens)
+    return InsideSteps(
+        Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours),
+        LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
+        parts.determination.from_examples,
+    )
+
+
+def _outside(parts: Parts) -> OutsideSteps:
+    kept = parts.settings.kept_documents
+    judge: SearchOrder | GraphEvidenceJudge
+    if parts.linker:
+        judge = GraphEvidenceJudge(parts.mentions, parts.llm, parts.linker, kept, parts.item_tokens)
+    elif parts.knowledge_graph:
+        judge = SearchOrder(kept, "The knowledge graph has no names (import it with --aliases)")
+    else:
+        judge = SearchOrder(kept, "No knowledge graph is set (--kg)")
+    search = ConceptSearch(parts.screen, parts.settings.documents)
+    return OutsideSteps(parts.sources, None, search, judge, parts.determination.from_evidence)
+
+
+PRESET = Preset(_DEFAULTS, _steps, decides_from_neighbours=True)

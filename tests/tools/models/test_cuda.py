@@ -1,0 +1,77 @@
+"""A GPU's half precision and padded batches against the CPU's full precision, on models with random weights."""
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
+
+from dkfnd.prompts.claim import is_it_true, ruling_on
+from dkfnd.tools.llm.base import Sampling
+from dkfnd.tools.llm.local import LocalModel
+from dkfnd.tools.models.encoder import Encoder
+from dkfnd.tools.models.pairs import PairScorer
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+
+TEXTS = ["The dam stands.", "Engineers looked at the dam twice during the night, and found no cracks.", "Oslo"]
+SIZE = {
+    "vocab_size": 259,
+    "hidden_size": 128,
+    "num_hidden_layers": 6,
+    "num_attention_heads": 2,
+    "intermediate_size": 256,
+}
+
+
+def saved(folder, kind, config):
+    letters = ["<pad>", "<s>", "</s>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
+    backend = Tokenizer(models.BPE({letter: number for number, letter in enumerate(letters)}, []))
+    backend.pre_tokenizer, backend.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
+    backend.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 1))
+    tokenizer = transformers.TokenizersBackend(
+        tokenizer_object=backend, pad_token="<pad>", sep_token="</s>", eos_token="</s>"
+    )
+    tokenizer.chat_template = "{{ messages[0].content }}\n"
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    kind.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+def test_styles_agree(tmp_path):
+    folder = saved(tmp_path, transformers.AutoModel, transformers.RobertaConfig(**SIZE, pad_token_id=0))
+    batched = Encoder(folder, "cuda")._encode(TEXTS, exact=False)
+    alone = np.stack([Encoder(folder, "cpu").style(text) for text in TEXTS])
+    assert np.linalg.norm(batched - alone) < 0.03 * np.linalg.norm(alone)
+
+
+def test_pair_scores_agree(tmp_path):
+    relative = {
+        "relative_attention": True,
+        "position_buckets": 256,
+        "share_att_key": True,
+        "pos_att_type": ["p2c", "c2p"],
+    }
+    config = transformers.DebertaV2Config(
+        **SIZE, **relative, pooler_hidden_size=128, num_labels=3, initializer_range=0.1
+    )
+    folder, pairs = (
+        saved(tmp_path, transformers.AutoModelForSequenceClassification, config),
+        [(t, TEXTS[0]) for t in TEXTS],
+    )
+    on_gpu, on_cpu = (np.array([[*s.values()] for s in PairScorer(folder, "", d)(pairs)]) for d in ("cuda", "cpu"))
+    assert np.linalg.norm(on_gpu - on_cpu) < 0.1 * np.linalg.norm(on_cpu)
+
+
+def test_an_llms_odds_agree_and_its_batched_replies_keep_their_format(tmp_path):
+    config = transformers.LlamaConfig(**SIZE, max_position_embeddings=4096, eos_token_id=2)
+    folder, sampling = saved(tmp_path, transformers.AutoModelForCausalLM, config), Sampling(0, 50, 1, 40, 0)
+    on_gpu, on_cpu = (LocalModel(folder, sampling, device=d, context=None, integers=False) for d in ("cuda", "cpu"))
+    prompt = is_it_true(TEXTS[0], TEXTS[1:])
+    assert on_gpu.odds_of_no(prompt) == pytest.approx(on_cpu.odds_of_no(prompt), abs=0.02)
+    questions = [ruling_on(text, TEXTS, "") for text in TEXTS]
+    questions = [
+        type(q)(q.prompt, {"type": "array", "items": {"enum": ["a", "b"]}, "minItems": 1}, list) for q in questions
+    ]
+    assert all(set(answer) <= {"a", "b"} for answer in on_gpu.answer(questions))

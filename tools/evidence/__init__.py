@@ -1,0 +1,1 @@
+"""What sources make of a claim."""

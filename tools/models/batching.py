@@ -1,0 +1,48 @@
+"""Lets the items that are being checked at once share a model's calls."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Generic, TypeVar
+
+from dkfnd.tools.models import cores
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Batcher(Generic[T, R]):
+    """Whoever gets the cores also runs what others are waiting for, if it is of the same `kind`."""
+
+    def __init__(self, run: Callable[[list[T]], Sequence[R]], kind: Callable[[T], Hashable], most: int) -> None:
+        self._run, self._kind, self._most = run, kind, most
+        self._waiting: dict[Future[R], T] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, inputs: Sequence[T]) -> list[R]:
+        own: dict[Future[R], T] = {Future(): value for value in inputs}
+        with self._lock:
+            self._waiting.update(own)
+        try:
+            for result, value in own.items():
+                if not result.done():
+                    cores.run(partial(self._run_with, result, value))
+            return [result.result() for result in own]
+        finally:
+            with self._lock:
+                for result in own:
+                    self._waiting.pop(result, None)
+
+    def _run_with(self, first: Future[R], value: T) -> None:
+        """If the call fails, only its caller is told. The others try for themselves."""
+        if first.done():
+            return
+        kind = self._kind(value)
+        with self._lock:
+            alike = [
+                (r, v) for r, v in self._waiting.items() if r is not first and not r.done() and self._kind(v) == kind
+            ]
+        batch = [(first, value), *alike[: self._most - 1]]
+        for (result, _), output in zip(batch, self._run([v for _, v in batch]), strict=True):
+            result.set_result(output)

@@ -1,0 +1,102 @@
+"""Matrix products in 8-bit integers, which an x86 CPU does about twice as fast, in a quarter of the memory.
+
+A few channels of a transformer's activations are far larger than the rest, and would leave the others no
+precision. So inputs and weights are both rotated by one Hadamard matrix, which spreads those channels out and
+leaves the product as it was (Ashkboos et al., 2024). Each token has its own scale, so no row depends on its batch.
+"""
+
+import math
+import threading
+import warnings
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+BLOCK = 64
+# A CPU without VNNI adds each two products in 16 bits. Short of 127, rotated weights all but never fill them.
+_LARGEST_WEIGHT = 110
+# Short of 127, which bfloat16 could round up to 128.
+_LARGEST_INPUT = 126
+_ZERO = 128
+_ROWS_AT_ONCE = 256
+_latest = threading.local()
+
+Product = Callable[[Tensor], Tensor]
+
+
+def is_supported() -> bool:
+    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+class Int8Linear(nn.Module):
+    """Takes float32 or bfloat16, and gives the same. `block` channels are rotated together, where the width allows."""
+
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK) -> None:
+        super().__init__()
+        self._block = math.gcd(linear.in_features, block)
+        pieces = (_rounded(rows, self._block) for rows in linear.weight.detach().split(_ROWS_AT_ONCE))
+        weights, scales = zip(*pieces, strict=True)
+        self._product = _kernel()(torch.cat(weights), torch.cat(scales))
+        self._bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        scaled, scales = _scaled(rows, self._block)
+        product = self._product(scaled)
+        product = product.mul_(scales) if self._bias is None else product.mul_(scales).add_(self._bias)
+        return product.view(*rows.shape[:-1], -1)
+
+
+def _rounded(weight: Tensor, block: int) -> tuple[Tensor, Tensor]:
+    rotated = _rotated(weight.float(), block)
+    scales = rotated.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
+    return rotated.div_(scales[:, None]).round_().to(torch.int8), scales
+
+
+def _kernel() -> Callable[[Tensor, Tensor], Product]:
+    """Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it."""
+    if torch.cpu._is_vnni_supported() or not hasattr(torch, "_make_per_channel_quantized_tensor"):
+        return by_onednn
+    return by_fbgemm if torch.backends.quantized.engine in ("x86", "fbgemm") else by_onednn
+
+
+def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        marked = torch._make_per_channel_quantized_tensor(weight, scales.double(), torch.zeros(len(weight)).long(), 0)
+    packed = torch.ops.quantized.linear_prepack(marked, None)
+    return lambda rows: torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, _ZERO, packed)
+
+
+def by_onednn(weight: Tensor, scales: Tensor) -> Product:
+    packed, zeros = torch.ops.onednn.qlinear_prepack(weight, None), torch.zeros(len(weight)).long()
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        _unsigned(rows), 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+    )
+
+
+def _unsigned(rows: Tensor) -> Tensor:
+    return rows.to(torch.int8).view(torch.uint8).add_(_ZERO)
+
+
+def _scaled(rows: Tensor, block: int) -> tuple[Tensor, Tensor]:
+    """Queries, keys and values are made from the same rows, so the last result is kept."""
+    if getattr(_latest, "rows", None) is not rows:
+        rotated = _rotated(rows.reshape(-1, rows.shape[-1]), block)
+        scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _LARGEST_INPUT
+        _latest.rows, _latest.result = rows, (rotated.div_(scales).round_(), scales)
+    result: tuple[Tensor, Tensor] = _latest.result
+    return result
+
+
+def _rotated(rows: Tensor, block: int) -> Tensor:
+    return (rows.reshape(-1, block) @ _hadamard(block, rows.dtype)).view(rows.shape)
+
+
+@cache
+def _hadamard(block: int, dtype: torch.dtype) -> Tensor:
+    with torch.inference_mode(False):
+        matrix = torch.ones(1, 1)
+        while len(matrix) < block:
+            matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
+        return matrix.div(block**0.5).to(dtype)

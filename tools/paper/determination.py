@@ -1,0 +1,54 @@
+"""The LLM's three verdicts: equations 8, 9 and 10."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dkfnd.errors import ReplyError
+from dkfnd.item import Example, NewsItem
+from dkfnd.prompts.determine import VerdictPrompts
+from dkfnd.prompts.prompt import Prompt
+from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside
+from dkfnd.tools.llm.base import LanguageModel
+from dkfnd.tools.llm.chat import EstimatedTokens
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.passages import with_title
+
+
+@dataclass(frozen=True)
+class LlmDetermination:
+    """`simplified` is the arbiter of appendix C.7."""
+
+    llm: LanguageModel
+    item_tokens: int
+    simplified: bool = False
+
+    def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
+        return self._decide(self._prompts.from_examples(item, examples), [item.article])
+
+    def from_evidence(self, item: NewsItem, claims: Sequence[Claim], evidence: Sequence[JudgedEvidence]) -> Outside:
+        passages = list(map(with_title, evidence))
+        opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
+        return Outside(**opinion.model_dump(), evidence=tuple(evidence))
+
+    def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
+        prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
+        return self._decide(prompt, [item.article])
+
+    @property
+    def _prompts(self) -> VerdictPrompts:
+        return VerdictPrompts(self.item_tokens)
+
+    def _decide(self, prompt: Prompt, texts: Sequence[str]) -> Opinion:
+        opinion = self.llm.decide(prompt)
+        if any(EstimatedTokens().cut(text, self.item_tokens) != text for text in texts):
+            journal.note(f"The LLM read at most {self.item_tokens} tokens of each text (DKFND_ITEM_TOKENS).")
+        if not opinion.decided:
+            raise ReplyError(f"{self.llm.name} declined to give a verdict: {opinion.explanation}")
+        if opinion.p_fake is None:
+            journal.note(f"{self.llm.name} gave no token probabilities, so its verdict has no p_fake.")
+            return opinion
+        journal.note("The LLM's probabilities are not calibrated, and its reasons are its own words, unchecked.")
+        chance = opinion.p_fake if opinion.verdict == "fake" else 1 - opinion.p_fake
+        if chance < 0.5:
+            journal.note(f"The server sampled “{opinion.verdict}”, although the model thought it the less likely.")
+        return opinion

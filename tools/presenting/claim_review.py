@@ -1,0 +1,43 @@
+"""A report as a draft of schema.org's ClaimReview, for an editor to finish."""
+
+import json
+from typing import Any
+
+from dkfnd.report import Report
+from dkfnd.tools.presenting.wording import is_web_link
+from dkfnd.tools.text.dates import period_of
+
+_RATINGS = {"fake": ("False", 1), "real": ("True", 5)}
+
+
+def as_claim_review(report: Report) -> str:
+    """Only evidence earns a rating. The author, the address and the date of publication are the editor's to add."""
+    central = next(iter(report.outside.claims), None)
+    rating: dict[str, Any] = {"@type": "Rating", "alternateName": "Unverified"}
+    if report.basis in ("evidence", "both") and not report.outside.guess:
+        name, value = _RATINGS[report.verdict]
+        rating |= {"alternateName": name, "ratingValue": value, "worstRating": 1, "bestRating": 5}
+    reviewed: dict[str, Any] = {"@type": "Claim"}
+    if is_web_link(report.url):
+        reviewed["appearance"] = {"@type": "CreativeWork", "url": report.url}
+    if (period := period_of(report.date)) and period.first == period.last:
+        reviewed["datePublished"] = period.first.isoformat()
+    # Where a claim was only presumed to be central, another may be the one that decided.
+    refuted = next((claim for claim in report.outside.claims if claim.stance == "refuted"), None)
+    claim = refuted if refuted and central and central.presumed else central
+    review = {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "creativeWorkStatus": "Draft",
+        "claimReviewed": claim.text if claim else report.headline,
+        "itemReviewed": reviewed,
+        "reviewRating": rating,
+        "reviewBody": report.explanation,
+        "citation": [
+            {"@type": "CreativeWork", "name": passage.title, "text": passage.quote}
+            | ({"url": passage.url} if is_web_link(passage.url) else {})
+            for passage in (claim.evidence if claim else report.outside.evidence)
+        ],
+    }
+    # It will be pasted into a script element.
+    return json.dumps(review, indent=2, ensure_ascii=False).replace("<", "\\u003c") + "\n"

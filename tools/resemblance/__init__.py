@@ -1,0 +1,1 @@
+"""The few-shot classifier of the default preset."""

@@ -1,0 +1,1 @@
+"""The one place where findings, and the two sides, become a verdict."""
