@@ -10,6 +10,15 @@ Verdict = Literal["fake", "real", "unverified", "error"]
 Basis = Literal["examples", "evidence", "both", "none"]
 Finding = Literal["supported", "refuted", "not_enough"]
 Stance = Literal["supports", "refutes", "neutral", "unjudged"]
+Importance = Literal["essential", "major", "minor"]
+Standing = Literal[
+    "trusted", "fact_checker", "official", "established", "reference",
+    "unknown", "tabloid", "platform", "unreliable", "satire",
+]  # fmt: skip
+Reason = Literal[
+    "refuted", "partly_false", "fact_checked", "satire", "confirmed", "disputed", "partly_confirmed", "outdated",
+    "weak_sources", "no_evidence", "no_claim", "resemblance", "not_sought", "llm", "guess", "edited", "failed",
+]  # fmt: skip
 
 
 class Value(BaseModel):
@@ -48,30 +57,55 @@ class LinkedTriple(Value):
     plausibility: float | None = None
 
 
-class Claim(Value):
-    """A checkable part of an item. `text` is the item's `field` from `start` to `end`; `statement` is what is checked.
-
-    A central claim is `presumed` where nothing in the article marks it as the news. A claim is `denied` where the
-    item reports it only to call it false, and `recent` where it tells of something that has just happened.
-    The central claim has `cover_up` where the item also says that it is being hidden, which is not checked.
-    """
+class Excerpt(Value):
+    """`text` is the item's `field` from `start` to `end`."""
 
     text: str
     field: Literal["title", "text"] = "text"
     start: int = 0
     end: int = 0
+
+
+class Claim(Excerpt):
+    """Something that an item asserts. `statement` is what is checked, and `subject` the name that it is about.
+
+    An item is real only if its central claim and every `essential` one are confirmed, and a `minor` one cannot make it
+    fake. A central claim is `presumed` where no headline marks it as the news. A claim is `denied` where the item calls
+    it false, and `recent` where it tells of something new; `day` is when, if the item says. "X said Y" gives two
+    claims, and the `said_in` of Y is the position of the other. `query` is an LLM's wording for a search.
+    """
+
     statement: str
     central: bool = False
+    importance: Importance = "major"
+    subject: str = ""
     presumed: bool = False
     denied: bool = False
     recent: bool = False
+    day: str = ""
+    said_in: int | None = None
+    query: str = ""
+    # True only in reports stored by 0.2, where the item also alleged a cover-up.
     cover_up: bool = False
+
+
+class Unchecked(Excerpt):
+    """A sentence that was not checked. One that `withholds` keeps the item from being real."""
+
+    why: str
+    withholds: bool = False
+
+
+class Site(Value):
+    name: str = ""
+    standing: Standing = "unknown"
 
 
 class JudgedEvidence(Value):
     """A passage that the outside judge kept. `quote` is an exact substring of its source.
 
-    `claim` is the position of the claim that it was kept for. A `hearsay` passage repeats a rumour.
+    `claim` is the position of the claim that it was kept for, and `context` is what its page says of that claim
+    elsewhere. A `hearsay` passage only passes the claim on. `caveat` says why a passage counts for nothing.
     """
 
     quote: str
@@ -79,6 +113,7 @@ class JudgedEvidence(Value):
     title: str = ""
     date: str = ""
     source: str = "supplied"
+    site: Site = Site()
     rank: int = 0
     stance: Stance = "unjudged"
     score: float | None = None
@@ -87,20 +122,19 @@ class JudgedEvidence(Value):
     relevance: float | None = None
     plausibility: float | None = None
     rating: str = ""
+    context: str = ""
     hearsay: bool = False
+    caveat: str = ""
 
 
 class JudgedClaim(Claim):
-    """`evidence` holds the passages that decided it, or that conflict."""
+    """`evidence` holds a passage from each source for or against it, the deciding one first."""
 
     stance: Finding
+    reason: Reason | None = None
     p_fake: float | None = None
     explanation: str
     evidence: tuple[JudgedEvidence, ...] = ()
-
-    @property
-    def contested(self) -> bool:
-        return self.stance == "not_enough" and bool(self.evidence)
 
 
 class Inside(Opinion):
@@ -114,8 +148,10 @@ class Outside(Opinion):
     """A `guess` is a verdict that `force` asked for, and that no passage settles."""
 
     guess: bool = False
+    reason: Reason | None = None
     evidence: tuple[JudgedEvidence, ...] = ()
     claims: tuple[JudgedClaim, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
 
 
 class Step(Value):
@@ -145,13 +181,14 @@ class Run(Value):
 
 
 class Report(Value):
-    """`headline` is the item's title, or else its opening."""
+    """`headline` is the item's title, or else its opening. A report stored by 0.2 has no `reason`."""
 
     id: str
     headline: str = ""
     url: str = ""
     date: str = ""
     verdict: Verdict
+    reason: Reason | None = None
     p_fake: float | None = None
     basis: Basis = "none"
     explanation: str
@@ -168,6 +205,7 @@ class Report(Value):
         return cls(
             id=item_id,
             verdict="error",
+            reason="failed",
             explanation=cause,
             inside=Inside(verdict="error", explanation="Not run."),
             outside=Outside(verdict="error", explanation="Not run."),

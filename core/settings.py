@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from dkfnd.errors import InputError, describe_invalid
 
+_PIPELINE_FILE = "en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"
 _ALIASES_REVISION = "6b2b09672129e280c0c9da97ab58154e9d535e6b"
 
 
@@ -41,6 +42,8 @@ class Settings(BaseSettings):
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     claims: int = Field(4, ge=1, le=12)
     spacy_model: str | None = None
+    spacy_url: HttpUrl = HttpUrl(f"https://github.com/explosion/spacy-models/releases/download/{_PIPELINE_FILE}")
+    spacy_sha256: str = "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85"
     device: str | None = None
     int8: bool = True
     background_without: Annotated[tuple[str, ...], NoDecode] = ()
@@ -67,6 +70,9 @@ class Settings(BaseSettings):
     factcheck_key: SecretStr | None = None
     before: datetime.date | None = None
     block: Annotated[tuple[str, ...], NoDecode] = ()
+    sites: Annotated[tuple[str, ...], NoDecode] = ()
+    pages: int = Field(2, ge=0, le=8)
+    pages_seconds: float = Field(8, gt=0)
     search_cache_hours: float = Field(12, ge=0, le=100_000)
     search_per_minute: int | None = Field(None, ge=1)
     search_timeout: float = Field(20, gt=0)
@@ -89,7 +95,7 @@ class Settings(BaseSettings):
     )
     wikidata5m_aliases_sha256: str = "0330f580c9f7a57cbad949ac380835fdd2a2e14d96cc0f13fc435401d6b463a8"
 
-    @field_validator("search", "background_without", "block", "private_hosts", mode="before")
+    @field_validator("search", "background_without", "block", "sites", "private_hosts", mode="before")
     @classmethod
     def _listed(cls, value: object) -> object:
         if isinstance(value, str):

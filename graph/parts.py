@@ -5,22 +5,23 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from dkfnd.graph.options import Options
-from dkfnd.prompts.prompt import Prompt
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.links.article import LinkReader
 from dkfnd.tools.links.fetch import Fetcher
-from dkfnd.tools.llm.cached import cached, cached_odds
+from dkfnd.tools.llm.cached import cached
 from dkfnd.tools.llm.choice import open_llm
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder
 from dkfnd.tools.models.mentions import Mentions
+from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.paper.determination import LlmDetermination
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import FeatureReader
-from dkfnd.tools.search.choice import open_sources
+from dkfnd.tools.search.choice import ENGINES, open_sources
 from dkfnd.tools.search.screen import Screen
+from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.storage.cache import Cache
 
 
@@ -37,26 +38,26 @@ class Defaults:
 
 
 class Parts:
-    """With `replay`, as in an evaluation, every score, search and reply is cached, and fact-checks are blocked."""
+    """With `replay`, as in an evaluation, every score, search and reply is cached."""
 
-    def __init__(self, options: Options, defaults: Defaults, *, replay: bool = False) -> None:
+    def __init__(self, options: Options, defaults: Defaults, *, replay: bool = False, fact_checks: bool = True) -> None:
         self.settings = settings = options.settings
         self.replay = replay
         self.cache = Cache(settings.home)
-        self.mentions = Mentions(settings.spacy_model, self.cache if replay else None)
+        self.parser = Parser(settings)
+        self.mentions = Mentions(self.parser, self.cache if replay else None)
 
         llm = open_llm(options.llm or settings.llm or defaults.llm, settings)
         self.llm = cached(llm, self.cache) if replay else llm
         usual_tokens = defaults.local_item_tokens if isinstance(llm, LocalModel) else defaults.served_item_tokens
         self.item_tokens = settings.item_tokens or usual_tokens
+        self.llm_is_local = isinstance(llm, LocalModel)
         self.determination = LlmDetermination(self.llm, self.item_tokens)
-        self.odds_of_no: Callable[[Prompt], float] | None = None
         self.load_llm: Callable[[], None] = lambda: None
         # Local models take turns on the cores, so more items at once would only make each one wait.
         self.concurrency = settings.concurrency or (4 if isinstance(llm, LocalModel) else 16)
         if isinstance(llm, LocalModel):
             self.load_llm = llm.load
-            self.odds_of_no = cached_odds(llm, self.cache) if replay else llm.odds_of_no
 
         self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device, integers=settings.int8)
         embeddings = options.embeddings or settings.embeddings or defaults.embeddings
@@ -65,8 +66,11 @@ class Parts:
         self.background = cache(lambda: Background(self.features, settings.background_without))
 
         names = defaults.search if settings.search is None else settings.search
+        own = {source.name for source in options.sources}
         self.sources = [*options.sources, *open_sources(names, settings, self.cache, replay=replay)]
-        self.screen = Screen(settings.block, settings.before, fact_checks=not replay)
+        self.screen = Screen(settings.block, settings.before, fact_checks=fact_checks)
+        self.sites = Sites(settings.sites)
+        self.engines = [name for name in map(str.lower, names) if name in ENGINES and name not in own]
         self.read_link = LinkReader(Fetcher(settings))
         self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
 

@@ -57,4 +57,5 @@ def _overruled(side: Data, edit: Data) -> Data:
     """A new verdict takes neither the probability nor the reasons of the one that it replaces."""
     changes = {key: value for key, value in edit.items() if value != side.get(key)}
     reset = {"p_fake": None, "explanation": "A person set this verdict.", "guess": False}
+    reset |= {"reason": "edited"} if "reason" in side else {}
     return {**side, **(reset if "verdict" in changes else {}), **changes}

@@ -20,15 +20,15 @@ def detect(state: Input, steps: Steps) -> Data:
         unreadable = str(error)
         if error.may_pass:
             journal.note_failure("The link may work another time.")
-    find_claims = steps.outside.find_claims
     has_evidence = steps.outside.sources or item.evidence
-    claims = find_claims(item) if find_claims and has_evidence and not unreadable else []
+    claims, unchecked = steps.outside.find_claims(item) if has_evidence and not unreadable else ([], [])
     return {
         "started": started,
         "item": item.model_dump(mode="json"),
         "unreadable": unreadable,
         "concepts": [] if unreadable else steps.find_concepts(item),  # equation 1
         "claims": as_data(claims),
+        "unchecked": as_data(unchecked),
         # Whatever an earlier item on this thread left behind.
         **{key: [] for key in ("neighbours", "kept_examples", "documents", "kept_documents")},
         "search_failure": None,

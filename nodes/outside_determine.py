@@ -4,7 +4,10 @@ from dkfnd.errors import StepError
 from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, OutsideState, claims_in
 from dkfnd.nodes.steps import Steps
-from dkfnd.report import JudgedClaim, JudgedEvidence, Outside
+from dkfnd.report import JudgedEvidence, Outside, Unchecked
+from dkfnd.tools.evidence.verifier import unsettled
+from dkfnd.tools.search.gather import Search
+from dkfnd.tools.verdict.without_evidence import NOT_SOUGHT
 
 
 def outside_determine(state: OutsideState, steps: Steps) -> Data:
@@ -13,31 +16,16 @@ def outside_determine(state: OutsideState, steps: Steps) -> Data:
 
 def _verdict(state: OutsideState, steps: Steps) -> Outside:
     if state["unreadable"]:
-        return Outside(verdict="error", explanation="Not run.")
+        return Outside(verdict="error", reason="failed", explanation="Not run.")
     item, claims = NewsItem.of(state["item"]), claims_in(state)
+    unchecked = [Unchecked.model_validate(sentence) for sentence in state["unchecked"]]
     kept = tuple(JudgedEvidence.model_validate(document) for document in state["kept_documents"])
-    unjudged = tuple(JudgedClaim(**c.model_dump(), stance="not_enough", explanation="Not judged.") for c in claims)
-    searched = " and ".join(source.name for source in steps.outside.sources)
-    if not (searched or item.evidence or state["documents"] or kept):
-        explanation = "No evidence was supplied and search is off; name a source with --search."
-    elif steps.outside.find_claims and not claims:
-        explanation = "The item makes no claim that can be checked, as opinions and questions do not; state the claim."
-    elif kept or (claims and state["documents"]):
-        try:
-            outside = steps.outside.determine(item, claims, kept)  # equation 9
-        except StepError as error:
-            return Outside(verdict="error", explanation=str(error), evidence=kept, claims=unjudged)
-        if outside.decided or not claims:
-            return outside
-        tried = [searched] * bool(searched) + ["the supplied evidence"] * bool(item.evidence)
-        looked = f"Looked in {' and '.join(tried)}. " if tried else ""
-        return outside.model_copy(update={"explanation": looked + outside.explanation})
-    elif state["search_failure"]:
-        return Outside(verdict="error", explanation=state["search_failure"], claims=unjudged)
-    else:
-        sought = claims[0].statement if claims else ", ".join(state["concepts"])
-        explanation = (
-            f"Searching {searched or 'the supplied evidence'} for “{sought}” found nothing; "
-            "try another --search source, or supply evidence."
-        )
-    return Outside(verdict="unverified", explanation=explanation, claims=unjudged)
+    places = [source.name for source in steps.outside.sources] + ["the supplied evidence"] * bool(item.evidence)
+    search = Search(places, state["concepts"], bool(state["documents"]), state["search_failure"])
+    if not (places or search.found or kept):
+        return NOT_SOUGHT
+    try:
+        return steps.outside.determine(item, claims, unchecked, kept, search)  # equation 9
+    except StepError as error:
+        unjudged = tuple(unsettled(claim, "failed", "Not judged.") for claim in claims)
+        return Outside(verdict="error", reason="failed", explanation=str(error), evidence=kept, claims=unjudged)

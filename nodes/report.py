@@ -7,7 +7,7 @@ from dkfnd.nodes.state import Data, State
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Inside, Opinion, Outside, Report, Run, Step
 from dkfnd.tools.text.passages import excerpt
-from dkfnd.tools.verdict.sides import final_opinion
+from dkfnd.tools.verdict.sides import final_opinion, reason_for
 
 
 def report(state: State, steps: Steps) -> Data:
@@ -28,6 +28,7 @@ def report(state: State, steps: Steps) -> Data:
         url=item.url,
         date=item.date,
         **final.model_dump(),
+        reason=reason_for(final, basis, inside, outside, steps.inside_reason),
         basis=basis,
         concepts=tuple(state["concepts"]),
         arbitrated=arbiter is not None,

@@ -41,6 +41,7 @@ class Detected(TypedDict):
     unreadable: str | None
     concepts: list[str]
     claims: list[Data]
+    unchecked: list[Data]
 
 
 class InsideResult(TypedDict):

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dkfnd.item import Evidence, Neighbour, NewsItem
-from dkfnd.report import Claim, Inside, JudgedEvidence, Opinion, Outside
-from dkfnd.tools.search.gather import Gathered
+from dkfnd.report import Claim, Inside, JudgedEvidence, Opinion, Outside, Reason, Unchecked
+from dkfnd.tools.claims.finder import Assertions
+from dkfnd.tools.search.gather import Gathered, Search
 from dkfnd.tools.search.source import SearchSource
 
 
@@ -18,13 +19,11 @@ class InsideSteps:
 
 @dataclass(frozen=True)
 class OutsideSteps:
-    """`find_claims` is `None` where the item is judged as a whole."""
-
     sources: Sequence[SearchSource]
-    find_claims: Callable[[NewsItem], list[Claim]] | None
+    find_claims: Callable[[NewsItem], Assertions]
     investigate: Callable[[Sequence[SearchSource], NewsItem, Sequence[str], Sequence[Claim]], Gathered]
     judge_evidence: Callable[[Sequence[Claim], Sequence[Evidence]], list[JudgedEvidence]]
-    determine: Callable[[NewsItem, Sequence[Claim], Sequence[JudgedEvidence]], Outside]
+    determine: Callable[[NewsItem, Sequence[Claim], Sequence[Unchecked], Sequence[JudgedEvidence], Search], Outside]
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Steps:
     arbitrate: Callable[[NewsItem, Inside, Outside], Opinion]
     read_link: Callable[[NewsItem], NewsItem] = lambda item: item
     load_models: Callable[[], None] = lambda: None
+    inside_reason: Reason = "resemblance"
     reads_supplied: bool = True
     # Appendix C.7.
     arbitrate_in_ablations: Callable[[NewsItem, Inside, Outside], Opinion] | None = None

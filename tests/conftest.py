@@ -48,6 +48,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("DKFND_PAGES", "0")
     closed = f"http://127.0.0.1:{free_port()}/"
     for service in (
+        "SPACY",
         "WIKIPEDIA",
         "SERPAPI",
         "FACTCHECK",

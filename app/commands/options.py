@@ -28,6 +28,7 @@ _DETECTOR_OPTIONS = {
     ),
     "before": _option(str, "Leave out search results of this day or later.", metavar="YYYY-MM-DD"),
     "block": _option(list[str], "Leave out search results from this site. May repeat.", metavar="DOMAIN"),
+    "sites": _option(list[str], "Your own list of sites to trust or distrust. May repeat.", metavar="FILE"),
     "columns": _option(
         list[str], "Your name for a column, as in text=Post. May repeat.", "--column", metavar="FIELD=NAME"
     ),

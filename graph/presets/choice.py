@@ -15,8 +15,8 @@ def preset_of(settings: Settings) -> Preset:
     return {"default": default.PRESET, "paper": paper.PRESET}[settings.preset]
 
 
-def open_parts(options: Options, *, replay: bool = False) -> Parts:
-    return Parts(options, preset_of(options.settings).defaults, replay=replay)
+def open_parts(options: Options, *, replay: bool = False, fact_checks: bool = True) -> Parts:
+    return Parts(options, preset_of(options.settings).defaults, replay=replay, fact_checks=fact_checks)
 
 
 def build_steps(parts: Parts, examples: Examples | None) -> Steps:

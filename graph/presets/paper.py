@@ -6,6 +6,7 @@ from dkfnd.graph.parts import Defaults, Parts
 from dkfnd.graph.presets.preset import Preset
 from dkfnd.item import NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
+from dkfnd.tools.claims.finder import Assertions
 from dkfnd.tools.examples.given import Examples
 from dkfnd.tools.llm.cached import cached
 from dkfnd.tools.models.mentions import SalientConcepts
@@ -42,6 +43,7 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
         find_concepts=concepts,
         inside=_inside(parts, examples) if examples else None,
         outside=_outside(parts),
+        inside_reason="llm",
         arbitrate=parts.determination.from_opinions,
         arbitrate_in_ablations=replace(parts.determination, simplified=True).from_opinions,
         read_link=parts.read_link,
@@ -69,7 +71,10 @@ def _outside(parts: Parts) -> OutsideSteps:
     else:
         judge = SearchOrder(kept, "No knowledge graph is set (--kg)")
     search = ConceptSearch(parts.screen, parts.settings.documents)
-    return OutsideSteps(parts.sources, None, search, judge, parts.determination.from_evidence)
+    # The item is judged as a whole.
+    return OutsideSteps(
+        parts.sources, lambda item: Assertions([], []), search, judge, parts.determination.from_evidence
+    )
 
 
 PRESET = Preset(_DEFAULTS, _steps, decides_from_neighbours=True)

@@ -1,122 +1,165 @@
-"""What the entailment model makes of a claim's passages, each alone and all together."""
+"""What each of a claim's passages makes of it, and what they say together."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
 
-from dkfnd.errors import ModelUnavailableError
+from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence
-from dkfnd.tools.evidence.timing import age_of
-from dkfnd.tools.models.pairs import Pair, Scores
+from dkfnd.tools.claims.stance import Stance, StanceReader
+from dkfnd.tools.evidence import comparison
+from dkfnd.tools.evidence.witness import SAYS_SO, Witness
+from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import SUPPLIED
-from dkfnd.tools.text import cues
-from dkfnd.tools.text.names import about_another
+from dkfnd.tools.search.screen import copies_of
 from dkfnd.tools.text.passages import with_title
+from dkfnd.tools.text.planted import is_bare_verdict
+from dkfnd.tools.text.quantities import in_terms_of
+from dkfnd.tools.text.sentences import sentence_spans
+from dkfnd.tools.text.words import coverage
 
 _FALSE_RATING = re.compile(
     r"\W*(?:mostly )?(?:false|fake|falso|faux|pants on fire|incorrect|wrong|not true|hoax|fabricated)\W*\Z", re.I
 )
 _TRUE_RATING = re.compile(r"\W*(?:true|correct|accurate|verdadero|vrai)\W*\Z", re.I)
-_FLOOR = 1e-3
-_RELEVANCE_TO_REFUTE = 3.0
-
-
-class Chances(NamedTuple):
-    """What is left of 1 is the chance that the passage does neither."""
-
-    supports: float = _FLOOR
-    refutes: float = _FLOOR
-
-    @classmethod
-    def of(cls, scores: Scores) -> Self:
-        if not {"entailment", "contradiction"} <= scores.keys():
-            raise ModelUnavailableError("DKFND_ENTAILMENT must name a model that has the three labels of MNLI.")
-        total = sum(math.exp(score) for score in scores.values())
-        return cls(math.exp(scores["entailment"]) / total, math.exp(scores["contradiction"]) / total)
-
-
-class Witness(NamedTuple):
-    """`caveat` says why a passage was set aside."""
-
-    passage: JudgedEvidence
-    chances: Chances
-    may_refute: bool = True
-    caveat: str = ""
+_CLEARLY = 0.85
+_READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 
 
 @dataclass(frozen=True)
 class Reading:
+    """`together` is the stance of those `read_together` as one text, where none of them settles the claim alone."""
+
     claim: Claim
     witnesses: Sequence[Witness]
-    together: Chances
-
-    @property
-    def heard(self) -> list[Witness]:
-        return [witness for witness in self.witnesses if not witness.caveat]
-
-    @property
-    def texts(self) -> list[str]:
-        return [_as_read(witness.passage) for witness in self.heard]
-
-    @property
-    def features(self) -> list[float]:
-        """Log odds of support and of refutation: by all the passages together, then by the strongest alone."""
-        alone = [witness.chances for witness in self.heard] or [Chances()]
-        strongest = (max(chances.supports for chances in alone), max(chances.refutes for chances in alone))
-        bounded = (min(max(chance, _FLOOR), 1 - _FLOOR) for chance in (*self.together, *strongest))
-        return [math.log(chance / (1 - chance)) for chance in bounded]
+    together: Witness | None = None
+    read_together: Sequence[Witness] = ()
 
 
 @dataclass(frozen=True)
 class Reader:
-    entail: Callable[[Sequence[Pair]], list[Scores]]
+    stances: StanceReader
 
-    def __call__(self, claim: Claim, passages: Sequence[JudgedEvidence], item_date: str) -> Reading:
-        witnesses = [self._hear(claim, passage, item_date) for passage in passages]
-        heard = [witness for witness in witnesses if not witness.caveat]
-        rated = [witness for witness in heard if witness.passage.rating]
-        if rated or len(heard) < 2:
-            together = max((witness.chances for witness in rated or heard), key=max, default=Chances())
-        else:
-            together = self._chances("\n".join(_as_read(witness.passage) for witness in heard), claim.statement)
-        return Reading(claim, witnesses, together)
+    def __call__(self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]) -> Reading:
+        aside = [comparison.why_beside_the_point(passage, claim, item.date) for passage in passages]
+        plain = [passage for passage, reason in zip(passages, aside, strict=True) if not (reason or passage.rating)]
+        stances = iter(self.stances([(as_read(passage, claim), claim.statement) for passage in plain]))
+        is_copy, witnesses = copies_of(item), []
+        for passage, reason in zip(passages, aside, strict=True):
+            if reason:
+                witnesses.append(Witness(passage, caveat=reason))
+            elif passage.rating:
+                witnesses.append(self._fact_check(claim, passage, item.date))
+            else:
+                witnesses.append(_guarded(witness_of(passage, next(stances)), claim, item.date, is_copy))
+        witnesses = _newest_first(_each_page_as_a_whole(witnesses))
+        return Reading(claim, witnesses, *self._together(claim, witnesses))
 
-    def _hear(self, claim: Claim, passage: JudgedEvidence, item_date: str) -> Witness:
-        age = age_of(passage, claim, item_date)
-        if age == "old":
-            return Witness(passage, Chances(), caveat="is older than the event")
-        if passage.rating:
-            return self._hear_fact_check(claim, passage)
-        chances = self._chances(_as_read(passage), claim.statement)
-        if age == "unknown" and chances.refutes > chances.supports:
-            return Witness(passage, Chances(), caveat="may be older than the event")
-        about_a_rumour = cues.HEARSAY.search(claim.statement) or cues.DEBUNK.search(claim.statement)
-        if passage.hearsay and not about_a_rumour and chances.supports > chances.refutes:
-            return Witness(passage, Chances(), caveat="only repeats the claim, as a rumour or to check it")
-        return Witness(passage, chances, may_refute=age == "current" and _close_enough_to_refute(claim, passage))
+    def deciding_sentence(self, claim: Claim, witness: Witness, *, against: bool) -> JudgedEvidence:
+        """The passage, cut to one sentence if that says as much alone."""
+        passage = witness.passage
+        sentences = [passage.quote[slice(*span)] for span in sentence_spans(passage.quote)]
+        if len(sentences) < 2 or passage.rating:
+            return passage
+        nearest = sorted(sentences, key=lambda sentence: -coverage(claim.statement, sentence))[:3]
+        for narrowed in (passage.model_copy(update={"quote": sentence}) for sentence in nearest):
+            alone = witness_of(narrowed, self.stances([(as_read(narrowed, claim), claim.statement)])[0])
+            if (alone.against if against else alone.entails) > _CLEARLY * (
+                witness.against if against else witness.entails
+            ):
+                return narrowed
+        return passage
 
-    def _hear_fact_check(self, claim: Claim, passage: JudgedEvidence) -> Witness:
+    def _fact_check(self, claim: Claim, passage: JudgedEvidence, item_date: str) -> Witness:
         """A rating carries over if this claim implies one rated false, or follows from one rated true."""
         if _FALSE_RATING.match(passage.rating):
-            chances = Chances(refutes=self._chances(claim.statement, passage.quote).supports)
+            if reason := comparison.why_no_denial(passage, claim, item_date):
+                return Witness(passage, caveat=reason)
+            witness = Witness(passage, denies=self.stances([(claim.statement, passage.quote)])[0].entailment)
         elif _TRUE_RATING.match(passage.rating):
-            chances = Chances(supports=self._chances(passage.quote, claim.statement).supports)
+            same = self.stances([(passage.quote, claim.statement)])[0].entailment
+            witness = Witness(passage, entails=same, asserts=same)
         else:
-            return Witness(passage, Chances(), caveat="has a rating that is neither true nor false")
-        return Witness(passage, chances, caveat="" if max(chances) > 0.5 else "rates another claim")
+            return Witness(passage, caveat="has a rating that is neither true nor false")
+        return (
+            witness
+            if max(witness.entails, witness.denies) > SAYS_SO
+            else Witness(passage, caveat="rates another claim")
+        )
 
-    def _chances(self, premise: str, hypothesis: str) -> Chances:
-        return Chances.of(self.entail([(premise, hypothesis)])[0])
+    def _together(self, claim: Claim, witnesses: Sequence[Witness]) -> tuple[Witness | None, list[Witness]]:
+        """A claim of several facts may need a passage for each."""
+        usable = [
+            one for one in witnesses if not (one.caveat or one.is_bad or one.passage.rating or one.passage.context)
+        ]
+        needed = claim.central or claim.importance == "essential"
+        if not needed or any(max(one.entails, one.against) > _CLEARLY for one in usable):
+            return None, []
+        nearest, room = [], _CHARACTERS_TOGETHER
+        for one in [one for one in usable if one.is_trusted][:_READ_TOGETHER]:
+            if (room := room - len(one.passage.quote)) >= 0:
+                nearest.append(one)
+        if len(nearest) < 2:
+            return None, []
+        in_order = sorted((one.passage for one in nearest), key=lambda passage: passage.rank)
+        (stance,) = self.stances([(" ".join(as_read(passage, claim) for passage in in_order), claim.statement)])
+        return witness_of(nearest[0].passage, stance), nearest
 
 
-def _close_enough_to_refute(claim: Claim, passage: JudgedEvidence) -> bool:
-    """A search always finds something, and an entailment model takes much that merely differs for a contradiction."""
-    if passage.source == SUPPLIED or passage.relevance is None:
-        return True
-    return passage.relevance >= _RELEVANCE_TO_REFUTE and not about_another(claim.statement, with_title(passage))
+def as_read(passage: JudgedEvidence, claim: Claim) -> str:
+    joined = passage.model_copy(update={"quote": f"{passage.context} {passage.quote}".strip()})
+    return " ".join(in_terms_of(claim.statement, with_title(joined)).split())
 
 
-def _as_read(passage: JudgedEvidence) -> str:
-    return " ".join(with_title(passage).split())
+def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:
+    """The entailment model knows whether all of a claim follows, and the probe in what voice it is said."""
+    own_voice = 1 - stance.relays - stance.denies
+    contradicts = (stance.contradicts * stance.contradiction) ** 0.5
+    if passage.context:
+        # It was kept as a possible denial. Its context has been read already.
+        return Witness(passage, denies=stance.denies)
+    return Witness(passage, stance.entailment * own_voice, stance.asserts, stance.relays, stance.denies, contradicts)
+
+
+def _guarded(witness: Witness, claim: Claim, item_date: str, is_copy: Callable[[str, str], bool]) -> Witness:
+    passage = witness.passage
+    if witness.against < SAYS_SO and passage.source != SUPPLIED and is_copy(passage.title, passage.quote):
+        journal.note("A search result is the item itself, or a copy, and does not count for it.")
+        return Witness(passage, caveat="is a copy of the item")
+    guarded = witness
+    if no_contradiction := comparison.why_no_contradiction(passage, claim, item_date):
+        guarded = replace(guarded, contradicts=0.0)
+    if comparison.why_no_denial(passage, claim, item_date):
+        guarded = replace(guarded, denies=0.0)
+    return replace(guarded, caveat=no_contradiction) if witness.against > SAYS_SO > guarded.against else guarded
+
+
+def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:
+    """A page that denies a claim does not also vouch for it, where it quotes it or where it first told it wrongly."""
+    denying = {one.passage.url or one.passage.rank for one in witnesses if one.denies > SAYS_SO}
+    asserting = {one.passage.url or one.passage.rank for one in witnesses if one.entails > SAYS_SO}
+    whole = []
+    for one in witnesses:
+        page = one.passage.url or one.passage.rank
+        unreasoned = is_bare_verdict(one.passage.quote) and one.passage.site.standing != "fact_checker"
+        if unreasoned and page in asserting:
+            whole.append(Witness(one.passage, caveat="is a verdict with no reason, on a page that says the opposite"))
+        elif page in denying and one.denies <= SAYS_SO:
+            whole.append(replace(one, entails=0.0, asserts=0.0, relays=min(1.0, one.relays + one.asserts)))
+        else:
+            whole.append(one)
+    return whole
+
+
+def _newest_first(witnesses: Sequence[Witness]) -> list[Witness]:
+    """Where a trusted source disagrees with a much older one, the older one is out of date."""
+
+    def superseded(one: Witness) -> bool:
+        newer = [new for new in witnesses if new.is_trusted and comparison.is_newer(new.passage, one.passage)]
+        if one.entails > SAYS_SO:
+            return any(new.against > _CLEARLY for new in newer)
+        # An old debunk still answers a hoax that comes round again, unless a known source now reports it.
+        known = [new for new in newer if one.denies < SAYS_SO or new.passage.site.standing != "unknown"]
+        return one.against > SAYS_SO and any(new.entails > _CLEARLY for new in known)
+
+    return [Witness(one.passage, caveat=comparison.SUPERSEDED) if superseded(one) else one for one in witnesses]

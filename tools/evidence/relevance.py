@@ -1,135 +1,148 @@
-"""For each claim, the few passages that bear on it most, from anywhere in the documents."""
+"""For each claim, what each document says of it: the passage nearest to it, and any denial elsewhere on the page."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from dkfnd.item import Evidence
 from dkfnd.report import Claim, JudgedEvidence
+from dkfnd.tools.claims.kinds import Kinds
+from dkfnd.tools.evidence.documents import Document, documents_of
 from dkfnd.tools.kg.plausibility import GraphPlausibility
-from dkfnd.tools.models.pairs import Pair, Scores
-from dkfnd.tools.runtime import journal
+from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.search.gather import SUPPLIED
-from dkfnd.tools.text import cues
-from dkfnd.tools.text.names import names_in
+from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.text.passages import with_title
-from dkfnd.tools.text.sentences import sentence_spans, windows
-from dkfnd.tools.text.words import best_matches, coverage, stems
-
-CHARACTERS_READ = 200_000
-_WINDOW = 400
-_RERANKED = 10
-_KEPT = 3
-_CHARACTERS_KEPT = 900
-# Search results this many logits under the best are about something else.
-_FALLS_AWAY = 4.0
-_REPEATS = 0.9
+from dkfnd.tools.text.sentences import Span
+from dkfnd.tools.text.words import coverage, match_scores, stems
 
 
-class _Window(NamedTuple):
-    document: int
-    start: int
-    end: int
-    passage: JudgedEvidence
+class _Effort(NamedTuple):
+    """How many documents are ranked and read, how many denials besides, and the least relevance, in logits."""
+
+    ranked: int
+    read: int
+    denials: int
+    least: float
+
+
+_CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-7.0)
+_BRIEFLY = _Effort(ranked=6, read=2, denials=0, least=1.0)
+_PASSAGES_RANKED = 12
+_SUPPLIED_ALWAYS_READ = 3
+# A denial is sought on a page that is at least this near to the claim.
+_ON_THE_CLAIM = -2.0
+_SENTENCES_A_PAGE, _SENTENCES_IN_ALL = 60, 400
+_DENIAL = 0.4
+
+
+class _Candidate(NamedTuple):
+    document: Document
+    span: Span
+    relevance: float
 
 
 @dataclass(frozen=True)
 class RelevanceJudge:
-    """Shared words pick the candidates, and a cross-encoder ranks them. The graph orders near ties."""
+    """Shared words pick the candidates, and a cross-encoder ranks them. The graph orders near ties.
 
-    rerank: Callable[[Sequence[Pair]], list[Scores]]
+    Ranking favours whatever repeats the claim, so denials are sought by their tone, and kept wherever they rank.
+    """
+
+    rerank: CrossEncoder
+    kinds: Kinds
+    sites: Sites
     plausibility: GraphPlausibility | None = None
 
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
-        every = [window for number, document in enumerate(found) for window in _windows(number, document)]
-        ranked = [self._ranked(number, claim, every) for number, claim in enumerate(claims)]
-        if self.plausibility:
-            ranked = self._by_plausibility(self.plausibility, [candidates[: 2 * _KEPT] for candidates in ranked])
-        return [passage for candidates in ranked for passage in _kept(candidates)]
+        documents = [document for document in documents_of(found, self.sites) if document.passages]
+        held = [[stems(with_title(one.passage(span))) for span in one.passages] for one in documents]
+        tones = _Tones(self.kinds)
+        kept: list[JudgedEvidence] = []
+        for number, claim in enumerate(claims):
+            effort = _CLOSELY if claim.central or claim.importance == "essential" else _BRIEFLY
+            ranked = self._ranked(claim, documents, held, effort)
+            passages = [one.document.passage(one.span, relevance=one.relevance) for one in ranked[: effort.read]]
+            passages += _denials(claim, ranked, tones, effort)
+            kept += [passage.model_copy(update={"claim": number}) for passage in passages]
+        return self._by_plausibility(self.plausibility, kept) if self.plausibility else kept
 
-    def _ranked(self, number: int, claim: Claim, every: Sequence[_Window]) -> list[_Window]:
-        usable = [window for window in every if window.passage.source == SUPPLIED or _on_subject(claim, window.passage)]
-        texts = [with_title(window.passage) for window in usable]
-        matches = best_matches(claim.statement, texts, _RERANKED)
-        scored = []
-        for match, scores in zip(matches, self.rerank([(claim.statement, texts[m]) for m in matches]), strict=True):
-            about = {"claim": number, "relevance": round([*scores.values()][-1], 2)}
-            scored.append(usable[match]._replace(passage=usable[match].passage.model_copy(update=about)))
-        scored.sort(key=_relevance, reverse=True)
-        return [
-            window
-            for window in scored
-            if window.passage.source == SUPPLIED or _relevance(window) >= _relevance(scored[0]) - _FALLS_AWAY
-        ]
+    def _ranked(
+        self, claim: Claim, documents: Sequence[Document], held: Sequence[Sequence[set[str]]], effort: _Effort
+    ) -> list[_Candidate]:
+        """The best passage of each document, or the best two where there are few documents."""
+        scores = iter(match_scores(stems(claim.statement), [found for passages in held for found in passages]))
+        matched = [sorted(((-next(scores), span) for span in one.passages)) for one in documents]
+        nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.ranked]
+        each = max(2, _PASSAGES_RANKED // max(1, len(nearest)))
+        chosen = [(documents[at], span) for at in sorted(nearest) for _, span in matched[at][:each]]
+        read = self.rerank([(claim.statement, with_title(document.passage(span))) for document, span in chosen])
+        candidates = [_Candidate(*one, round([*e.logits.values()][-1], 2)) for one, e in zip(chosen, read, strict=True)]
+        best: list[_Candidate] = []
+        for one in sorted(candidates, key=lambda candidate: -candidate.relevance):
+            same = [other.span for other in best if other.document is one.document]
+            apart = all(span.end <= one.span.start or one.span.end <= span.start for span in same)
+            given = one.document.about.source == SUPPLIED and len(best) < _SUPPLIED_ALWAYS_READ
+            if apart and len(same) < 1 + (len(documents) <= 3) and (given or one.relevance >= effort.least):
+                best.append(one)
+        return best
 
     @staticmethod
-    def _by_plausibility(plausibility: GraphPlausibility, ranked: list[list[_Window]]) -> list[list[_Window]]:
-        """Passages within one logit of each other count as equally relevant."""
-        assessed = iter(plausibility([window.passage for candidates in ranked for window in candidates]))
-        reordered = []
-        for candidates in ranked:
-            keyed = []
-            for window in candidates:
-                passage, weight = next(assessed)
-                band = math.floor(_relevance(candidates[0]) - _relevance(window))
-                keyed.append(((band, -weight), window._replace(passage=passage)))
-            reordered.append([window for _, window in sorted(keyed, key=lambda pair: pair[0])])
-        return reordered
+    def _by_plausibility(plausibility: GraphPlausibility, kept: Sequence[JudgedEvidence]) -> list[JudgedEvidence]:
+        """Passages within the same logit count as equally relevant."""
+        keyed = [((p.claim, -math.floor(p.relevance or 0), -weight), p) for p, weight in plausibility(kept)]
+        return [passage for _, passage in sorted(keyed, key=lambda pair: pair[0])]
 
 
-def _relevance(window: _Window) -> float:
-    return window.passage.relevance or 0.0
+class _Tones:
+    """How much each sentence sounds like a denial or a correction, whatever it denies."""
+
+    def __init__(self, kinds: Kinds) -> None:
+        self._kinds, self._left = kinds, _SENTENCES_IN_ALL
+        self._of_words = cache(self._read)
+
+    def __call__(self, document: Document, near: Span) -> dict[Span, float]:
+        """Of a long page, the sentences around the claim, and those at its ends, where corrections stand."""
+        ends = {*document.sentences[:10], *document.sentences[-10:]}
+        order = sorted(document.sentences, key=lambda span: 0 if span in ends else abs(span.start - near.start))
+        spans = sorted(order[:_SENTENCES_A_PAGE])
+        return dict(zip(spans, self._of_words(tuple(map(document.words, spans))), strict=False))
+
+    def _read(self, sentences: tuple[str, ...]) -> list[float]:
+        sentences, self._left = sentences[: max(0, self._left)], self._left - len(sentences)
+        return [kind.denial for kind in self._kinds(sentences)]
 
 
-def _on_subject(claim: Claim, passage: JudgedEvidence) -> bool:
-    """An entailment model finds that a fact about one person contradicts the same fact about another."""
-    if cues.NAMELESS.match(claim.statement):
-        return False
-    names = [name for name in names_in(claim.statement) if name.start() or " " in name[0]]
-    return not names or not stems(names[0][0]).isdisjoint(stems(with_title(passage)))
-
-
-def _windows(number: int, document: Evidence) -> Iterator[_Window]:
-    if len(document.text) > CHARACTERS_READ:
-        journal.note(f"Of a longer document, only the first {CHARACTERS_READ:,} characters were read.")
-    text = document.text[:CHARACTERS_READ]
-    about = document.model_dump(exclude={"text"})
-    planted = cues.planted_spans(text)
-    if cues.planted_spans(document.title[:1000]):
-        about["title"] = ""
-    if planted or about["title"] != document.title:
-        journal.note("A passage holds an instruction or a ready-made verdict, which was passed over.")
-    edges = [0, *(edge for span in planted for edge in span), len(text)]
-    for first, last in zip(edges[::2], edges[1::2], strict=True):
-        for start, end in ((first + span.start, first + span.end) for span in windows(text[first:last], _WINDOW)):
-            near = text[max(first, start - _WINDOW) : min(last, end + _WINDOW)]
-            rumour = cues.HEARSAY.search(text, start, end) or (cues.HEARSAY.search(near) and cues.DEBUNK.search(near))
-            hearsay = bool(rumour or cues.DEBUNK_TITLE.search(about["title"]))
-            if hearsay and not cues.DEBUNK.search(text, start, end):
-                end += _to_the_debunk(text[end : min(last, end + _WINDOW)])
-            passage = JudgedEvidence(quote=text[start:end], rank=number + 1, hearsay=hearsay, **about)
-            yield _Window(number, start, end, passage)
-
-
-def _to_the_debunk(following: str) -> int:
-    """A rumour is never quoted without the words that call it false, if they come soon after."""
-    return next((end for start, end in sentence_spans(following) if cues.DEBUNK.search(following, start, end)), 0)
-
-
-def _kept(candidates: Sequence[_Window]) -> list[JudgedEvidence]:
-    kept: list[_Window] = []
-    for window in candidates:
-        room = _CHARACTERS_KEPT - sum(len(other.passage.quote) for other in kept)
-        fits = len(kept) < _KEPT and (not kept or len(window.passage.quote) <= room)
-        if fits and not any(_repeats(window, other) for other in kept):
-            kept.append(window)
-    return [window.passage for window in kept]
-
-
-def _repeats(one: _Window, other: _Window) -> bool:
-    """Two sources that differ in one word may be in conflict, so between documents only the same words repeat."""
-    if one.document == other.document:
-        return one.start < other.end and other.start < one.end
-    quotes = one.passage.quote, other.passage.quote
-    return quotes[0] in quotes[1] and coverage(*quotes) > _REPEATS and one.passage.rating == other.passage.rating
+def _denials(claim: Claim, ranked: Sequence[_Candidate], tones: _Tones, effort: _Effort) -> list[JudgedEvidence]:
+    """The likeliest denial on each page that is not in a passage which is read anyway."""
+    found: dict[int, tuple[float, JudgedEvidence]] = {}
+    for one in ranked if effort.denials else ():
+        document = one.document
+        read = [other.span for other in ranked[: effort.read] if other.document is document]
+        unread = [s for s in document.sentences if not any(start <= s.start and s.end <= end for start, end in read)]
+        if not unread or document.about.rank in found or (read and one.relevance < _ON_THE_CLAIM):
+            continue
+        tone = tones(document, one.span)
+        scored = [
+            (
+                tone[span]
+                + coverage(claim.statement, document.words(span))
+                + 0.3 * (0 <= span.start - one.span.end < 9),
+                span,
+            )
+            for span in unread
+            if tone.get(span, 0) > _DENIAL
+        ]
+        if scored:
+            score, span = max(scored)
+            within = [
+                document.words(s) for s in document.sentences if one.span.start <= s.start < one.span.end and s != span
+            ]
+            # "That is false" and "Five died, not fifty" mean something only after what they answer.
+            context = max(within, key=lambda sentence: coverage(claim.statement, sentence), default="")
+            alone = coverage(claim.statement, document.words(span)) >= 0.6
+            passage = document.passage(span, relevance=one.relevance, context="" if alone else context)
+            found[document.about.rank] = score, passage
+    return [passage for _, passage in sorted(found.values(), key=lambda pair: -pair[0])[: effort.denials]]

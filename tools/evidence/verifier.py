@@ -1,157 +1,181 @@
-"""One claim against its passages: supported, refuted or not enough."""
+"""One claim against its sources: supported, refuted or not enough, and why."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
-from dkfnd.errors import ReplyError
-from dkfnd.prompts.claim import is_it_true, ruling_on
-from dkfnd.prompts.prompt import Prompt
-from dkfnd.report import Claim, Finding, JudgedClaim, JudgedEvidence, Stance
-from dkfnd.tools.evidence.reading import Reader, Reading, Witness
-from dkfnd.tools.evidence.weights import Weights
-from dkfnd.tools.llm.base import LanguageModel
-from dkfnd.tools.presenting.wording import cited
-from dkfnd.tools.search.gather import SUPPLIED
+from dkfnd.item import NewsItem
+from dkfnd.report import Claim, Finding, JudgedClaim, JudgedEvidence, Reason, Stance
+from dkfnd.tools.evidence.comparison import OUTDATED, SUPERSEDED
+from dkfnd.tools.evidence.pooling import Chances, Weights
+from dkfnd.tools.evidence.reading import Reader, Reading
+from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
+from dkfnd.tools.presenting.wording import cited, counted
 
-# All chosen on the dev files. Relevance is in the reranker's logits.
-LEAST_RELEVANCE = -3.0
-LEAST_RELEVANCE_IF_SEARCHED = 1.0
-LEAST_CHANCE = 0.75
-ASK_LLM_BELOW = 0.7
-_SAYS_SO = 0.5
-_SAYS_SO_CLEARLY = 0.9
+# Chosen on the dev files.
+LEAST_TRUE = 0.55
+LEAST_FALSE = 0.6
+_CLEARLY = 0.85
 
 
 class Weighed(NamedTuple):
+    """What is proposed, before the guards. `witness` is the passage that is said to decide it."""
+
     finding: Finding
-    p_fake: float | None
-    reason: str = ""
+    chances: Chances
+    remark: str = ""
     witness: Witness | None = None
 
 
-Weigh = Callable[[Reading, str], Weighed]
+Weigh = Callable[[NewsItem, Reading], tuple[Weighed, Reading]]
 
 
 @dataclass(frozen=True)
-class ByScores:
-    """The calibrated probability decides, if a passage does say so. The LLM is asked only where it could tip it."""
-
-    weights: Weights
-    odds_of_no: Callable[[Prompt], float] | None = None
-    force: bool = False
-
-    def __call__(self, reading: Reading, item_date: str) -> Weighed:
-        p_fake = self.weights.p_fake(reading.features)
-        supporter = max(reading.heard, key=lambda witness: witness.chances.supports)
-        refuter = max(reading.heard, key=lambda witness: (witness.may_refute, witness.chances.refutes))
-        supports = max(reading.together.supports, supporter.chances.supports) > _SAYS_SO
-        refutes = refuter.may_refute and min(reading.together.refutes, refuter.chances.refutes) > _SAYS_SO
-        unsure = max(p_fake, 1 - p_fake) < ASK_LLM_BELOW
-        if self.odds_of_no and unsure and reading.claim.central and (supports or refutes or self.force):
-            odds = self.odds_of_no(is_it_true(reading.claim.statement, reading.texts))
-            p_fake = self.weights.p_fake(reading.features, odds)
-        if refutes and p_fake >= LEAST_CHANCE:
-            return Weighed("refuted", p_fake, witness=refuter)
-        if supports and 1 - p_fake >= LEAST_CHANCE:
-            return Weighed("supported", p_fake, witness=supporter)
-        return Weighed("not_enough", p_fake)
-
-
-@dataclass(frozen=True)
-class ByRuling:
-    """A served LLM decides. It must name a passage, which the entailment model must not read the other way."""
-
-    llm: LanguageModel
+class ByPooling:
     weights: Weights
 
-    def __call__(self, reading: Reading, item_date: str) -> Weighed:
-        (ruling,) = self.llm.answer([ruling_on(reading.claim.statement, reading.texts, item_date)])
-        if isinstance(ruling, ReplyError):
-            raise ruling
-        p_fake = self.weights.p_fake(reading.features)
-        reason = f"In the LLM's words: {' '.join(ruling.reason.split())[:400]}" if ruling.reason.strip() else ""
-        if ruling.passage is None:
-            return Weighed("not_enough", p_fake, reason)
-        witness, refuted = reading.heard[ruling.passage], ruling.finding == "refuted"
-        if (witness.chances.supports if refuted else witness.chances.refutes) > _SAYS_SO_CLEARLY:
-            return Weighed(
-                "not_enough", p_fake, "The LLM and the entailment model read the same passage opposite ways."
-            )
-        if refuted and not witness.may_refute:
-            return Weighed("not_enough", p_fake, "The passage against it may be about another event or time.")
-        return Weighed(ruling.finding, p_fake if (p_fake > 0.5) == refuted else None, reason, witness)
+    def __call__(self, item: NewsItem, reading: Reading) -> tuple[Weighed, Reading]:
+        chances = self.weights.chances(reading)
+        if chances.true >= LEAST_TRUE:
+            return Weighed("supported", chances), reading
+        return Weighed("refuted" if chances.false >= LEAST_FALSE else "not_enough", chances), reading
+
+
+class Sides(NamedTuple):
+    """The strongest passage of each independent source that is for the claim, and of each that is against it."""
+
+    supporting: list[Witness]
+    opposing: list[Witness]
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Sides":
+        sources = independent([one for one in reading.witnesses if not (one.caveat or one.is_bad)])
+
+        def side(strength: Callable[[Witness], float]) -> list[Witness]:
+            def rank(one: Witness) -> tuple[bool, float]:
+                return strength(one) > SAYS_SO, strength(one) + one.is_trusted / 4 + one.denies / 4
+
+            best = (max(source, key=rank) for source in sources)
+            return sorted((one for one in best if strength(one) > SAYS_SO), key=rank, reverse=True)
+
+        return cls(side(lambda one: one.entails), side(lambda one: one.against))
+
+    @property
+    def vouched_for(self) -> bool:
+        """One unknown site never confirms a claim alone, and tabloids never do."""
+        unknown = [one for one in self.supporting if one.passage.site.standing == "unknown"]
+        return any(one.is_trusted for one in self.supporting) or len(unknown) > 1
 
 
 @dataclass(frozen=True)
 class ClaimVerifier:
-    """A claim that is not settled has a probability only with `force`, as its best guess."""
+    """Whatever proposes a finding, it stands only if a source that may count does say so.
+
+    A claim that is not settled has a probability only with `force`, as its best guess.
+    """
 
     read: Reader
     weigh: Weigh
     force: bool = False
 
     def __call__(
-        self, claim: Claim, passages: Sequence[JudgedEvidence], item_date: str
+        self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]
     ) -> tuple[JudgedClaim, list[JudgedEvidence]]:
-        """With the passages that bear on it, each marked with its stance."""
-        relevant = any(map(_bears_on_it, passages))
-        given = any(passage.source == SUPPLIED for passage in passages)
-        if not (relevant or (self.force and claim.central and given)):
-            return unsettled(claim, "Nothing that was found bears on it."), []
-        usable = [passage for passage in passages if passage.source == SUPPLIED or _bears_on_it(passage)]
-        reading = self.read(claim, usable, item_date)
-        if not reading.heard:
-            reason = f"The nearest passage {reading.witnesses[0].caveat}."
-            return unsettled(claim, reason), [_marked(witness) for witness in reading.witnesses]
+        """With the passages that were read, each marked with its stance."""
+        if not passages:
+            return unsettled(claim, "no_evidence", "Nothing that was found bears on it."), []
+        weighed, reading = self.weigh(item, self.read(item, claim, passages))
+        sides, marked = Sides.of(reading), [_marked(witness) for witness in reading.witnesses]
+        if deciding := _deciding(weighed, reading, sides):
+            return self._settled(claim, weighed, deciding, sides), marked
+        reason, explanation, shown = _why_open(reading, sides)
+        guess = weighed.chances.p_fake if self.force else None
+        found = unsettled(claim, reason, f"{explanation} {weighed.remark}".strip())
+        return found.model_copy(update={"p_fake": guess, "evidence": tuple(map(_marked, shown))}), marked
 
-        weighed = self.weigh(reading, item_date)
-        conflict = _conflict(reading.heard)
-        settled = weighed.witness if relevant and not conflict else None
-        stance: Stance = "refutes" if weighed.finding == "refuted" else "supports"
-        marked = [_marked(witness, stance if witness is settled else None) for witness in reading.witnesses]
-        if settled:
-            passage = _marked(settled, stance)
-            verb = "contradicts it" if stance == "refutes" else "bears it out"
-            explanation = f"A source {verb}: {cited(passage)} {weighed.reason}".strip()
-            found = {"stance": weighed.finding, "p_fake": weighed.p_fake, "explanation": explanation}
-            return JudgedClaim(**claim.model_dump(), **found, evidence=(passage,)), marked
-        both = tuple(map(_marked, conflict))
-        if both:
-            reason = f"Sources conflict. For it: {cited(both[0])} Against it: {cited(both[1])}"
-        else:
-            reason = f"The nearest passages neither bear it out nor contradict it clearly. {weighed.reason}".strip()
-        # Search results that do not settle a claim say nothing of how likely it is.
-        guess = weighed.p_fake if self.force and (given or both) else None
-        return unsettled(claim, reason).model_copy(update={"p_fake": guess, "evidence": both}), marked
-
-
-def unsettled(claim: Claim, reason: str) -> JudgedClaim:
-    return JudgedClaim(**claim.model_dump(), stance="not_enough", explanation=reason)
-
-
-def _bears_on_it(passage: JudgedEvidence) -> bool:
-    """A passage that a person put in by hand has no relevance, and is read."""
-    least = LEAST_RELEVANCE if passage.source == SUPPLIED else LEAST_RELEVANCE_IF_SEARCHED
-    return passage.relevance is None or passage.relevance >= least
+    def _settled(self, claim: Claim, weighed: Weighed, deciding: Sequence[Witness], sides: Sides) -> JudgedClaim:
+        refuted = weighed.finding == "refuted"
+        stance: Stance = "refutes" if refuted else "supports"
+        quoted = [one.passage for one in deciding]
+        if len(deciding) == 1:
+            quoted = [self.read.deciding_sentence(claim, deciding[0], against=refuted)]
+        agreeing, others = reversed(sides) if refuted else sides
+        more = [one for one in agreeing if one not in deciding]
+        verb = "denies it" if deciding[0].denies > SAYS_SO else "contradicts it" if refuted else "bears it out"
+        parts = [
+            f"A source {verb}:" if len(quoted) == 1 else "Taken together, the passages settle it:",
+            *map(cited, quoted),
+        ]
+        if more:
+            parts.append(f"{counted(len(more), 'more independent source')} {'agrees' if len(more) == 1 else 'agree'}.")
+        if others:
+            parts.append(f"On the other side, and outweighed: {cited(others[0].passage)}")
+        p_fake = weighed.chances.p_fake
+        return JudgedClaim(
+            **claim.model_dump(),
+            stance=weighed.finding,
+            reason="fact_checked" if deciding[0].passage.rating else "refuted" if refuted else "confirmed",
+            p_fake=p_fake if (p_fake > 0.5) == refuted else None,
+            explanation=" ".join([*parts, weighed.remark]).strip(),
+            evidence=(*(one.model_copy(update={"stance": stance}) for one in quoted), *map(_marked, [*more, *others])),
+        )
 
 
-def _marked(witness: Witness, stance: Stance | None = None) -> JudgedEvidence:
-    if stance is None:
-        refutes = witness.may_refute and witness.chances.refutes > _SAYS_SO_CLEARLY
-        stance = "refutes" if refutes else "supports" if witness.chances.supports > _SAYS_SO else "neutral"
-    return witness.passage.model_copy(update={"stance": stance})
+def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]:
+    """The passages to quote; none if the finding may not stand."""
+    if weighed.finding == "not_enough" or _in_conflict(sides):
+        return []
+    refuted, together = weighed.finding == "refuted", reading.together
+    if not refuted and any(one.denies > _CLEARLY and one.is_trusted for one in sides.opposing):
+        return []
+    if named := weighed.witness:
+        return [named] if refuted or named.is_trusted or sides.vouched_for else []
+    if sides.opposing if refuted else sides.vouched_for:
+        return (sides.opposing if refuted else sides.supporting)[:1]
+    if together and (together.against if refuted else together.entails) > SAYS_SO:
+        return list(reading.read_together)
+    return []
 
 
-def _conflict(heard: Sequence[Witness]) -> tuple[Witness, ...]:
-    """One clearly for and one clearly against, from different sources.
+def _in_conflict(sides: Sides) -> bool:
+    """As many trusted sources tell it one way as the other, and neither side answers the other."""
+    supporting = sum(one.is_trusted and one.entails > _CLEARLY for one in sides.supporting)
+    opposing = sum(one.is_trusted and one.against > _CLEARLY for one in sides.opposing)
+    return supporting == opposing > 0 and not any(one.denies > SAYS_SO for one in sides.opposing)
 
-    Relevance cannot choose between them: it always favours the one that agrees, for sharing the claim's words.
-    """
-    for_it = [witness for witness in heard if witness.chances.supports > _SAYS_SO_CLEARLY]
-    against = [witness for witness in heard if witness.may_refute and witness.chances.refutes > _SAYS_SO_CLEARLY]
-    for pair in product(for_it, against):
-        if len({witness.passage.url or witness.passage.title or witness.passage.rank for witness in pair}) == 2:
-            return pair
-    return ()
+
+def _why_open(reading: Reading, sides: Sides) -> tuple[Reason, str, list[Witness]]:
+    supporting, opposing = sides
+    if supporting and opposing:
+        explanation = (
+            f"Sources conflict. For it: {cited(supporting[0].passage)} Against it: {cited(opposing[0].passage)}"
+        )
+        return "disputed", explanation, [*supporting, *opposing]
+    if opposing:
+        return "disputed", f"A source speaks against it, but not conclusively: {cited(opposing[0].passage)}", opposing
+    if supporting:
+        doubt = "too few stand behind it" if sides.vouched_for else "none that is known to be reliable"
+        return "weak_sources", f"Some sources tell it, but {doubt}: {cited(supporting[0].passage)}", supporting
+    telling = [one for one in reading.witnesses if max(one.entails, one.relays) > SAYS_SO]
+    if satire := [one for one in telling if one.passage.site.standing == "satire"]:
+        return "satire", f"A satire site tells it, and no source confirms it: {cited(satire[0].passage)}", satire[:1]
+    if telling:
+        how = (
+            "only pass it on" if telling[0].relays > SAYS_SO else "are sites that anyone can write, or known for hoaxes"
+        )
+        return "weak_sources", f"The sources that tell it {how}: {cited(telling[0].passage)}", telling[:1]
+    aside = next((one for one in reading.witnesses[:3] if one.caveat), None)
+    if aside:
+        reason: Reason = "outdated" if aside.caveat in (OUTDATED, SUPERSEDED) else "no_evidence"
+        return reason, f"The nearest passage {aside.caveat}.", []
+    return "no_evidence", "The nearest passages neither bear it out nor contradict it.", []
+
+
+def unsettled(claim: Claim, reason: Reason, explanation: str) -> JudgedClaim:
+    return JudgedClaim(**claim.model_dump(), stance="not_enough", reason=reason, explanation=explanation)
+
+
+def _marked(witness: Witness) -> JudgedEvidence:
+    stance: Stance = "refutes" if witness.against > SAYS_SO else "supports" if witness.entails > SAYS_SO else "neutral"
+    caveat = witness.caveat or ("is from a site whose word does not count" if witness.is_bad else "")
+    return witness.passage.model_copy(update={"stance": stance, "hearsay": witness.relays > SAYS_SO, "caveat": caveat})

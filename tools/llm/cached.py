@@ -1,7 +1,7 @@
 """A language model whose usable replies are kept. A failure is not, so that a later run tries it again."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -10,7 +10,6 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
 from dkfnd.tools.llm.base import LanguageModel
-from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.storage.cache import Cache
 
 T = TypeVar("T")
@@ -18,13 +17,6 @@ T = TypeVar("T")
 
 def cached(llm: LanguageModel, cache: Cache) -> LanguageModel:
     return llm if isinstance(llm, CachedModel) else CachedModel(llm, cache)
-
-
-def cached_odds(llm: LocalModel, cache: Cache) -> Callable[[Prompt], float]:
-    def odds(prompt: Prompt) -> float:
-        return float(cache.fetch(lambda: repr(llm.odds_of_no(prompt)).encode(), "no", llm.weights, prompt.fingerprint))
-
-    return odds
 
 
 class CachedModel:

@@ -60,11 +60,11 @@ class Encoder:
         return Transformer(folder, model.to(best_device(self._device)).eval(), _TOKENS, _first_tokens)
 
 
-def _first_tokens(model: Any, batch: Any) -> list[Vectors]:
+def _first_tokens(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Vectors]:
     return list(model(**batch).last_hidden_state[:, 0].cpu().numpy())
 
 
-def _styles(model: Any, batch: Any) -> list[Vectors]:
+def _styles(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Vectors]:
     import torch
 
     layers = model(**batch, output_hidden_states=True).hidden_states

@@ -8,36 +8,29 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from dkfnd.errors import ModelUnavailableError, first_line
 from dkfnd.item import NewsItem
-from dkfnd.tools.models.batching import Batcher
-from dkfnd.tools.models.hub import load_once
-from dkfnd.tools.runtime import journal
+from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.storage.cache import Cache
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc, Span, Token
 
-_USUAL_PIPELINE = "en_core_web_sm"
 _NUMERIC = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 _LONGEST_MENTION = 48
 _CHARACTERS_READ = 4000
-_TEXTS_AT_ONCE = 16
 
 
 class Mentions:
-    """Without a trained pipeline it falls back on capital letters and stop words, and says so."""
+    """Without a trained pipeline it falls back on capital letters and stop words."""
 
-    def __init__(self, pipeline: str | None, cache: Cache | None = None) -> None:
-        self._pipeline, self._cache = pipeline, cache
+    def __init__(self, parser: Parser, cache: Cache | None = None) -> None:
+        self._parser, self._cache = parser, cache
 
     def concepts(self, text: str, most: int) -> list[str]:
         """Names and noun phrases, those that come early and often first."""
         if self._cache is None:
             return self._concepts(text, most)
-        about = self._nlp().meta
-        key = ("concepts", self._pipeline, about["name"], about["version"], text, most)
+        key = ("concepts", *self._parser.identity, text, most)
         return list(json.loads(self._cache.fetch(lambda: json.dumps(self._concepts(text, most)).encode(), *key)))
 
     def _concepts(self, text: str, most: int) -> list[str]:
@@ -60,31 +53,7 @@ class Mentions:
         return _without_parts(filter(None, [_usable(subject), *map(_trimmed, _names(doc))]), doc)[:most]
 
     def _parse(self, text: str) -> "Doc":
-        nlp = self._nlp()
-        if not nlp.pipe_names:
-            journal.note(
-                "Concepts come from spaCy's tokenizer and rules, as no trained pipeline is installed; "
-                f"`python -m spacy download {_USUAL_PIPELINE}` adds one."
-            )
-        parse: Batcher[str, Doc] = load_once(
-            ("parser", self._pipeline), lambda: Batcher(lambda texts: [*nlp.pipe(texts)], type, _TEXTS_AT_ONCE)
-        )
-        return parse([re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ])])[0]
-
-    def _nlp(self) -> "Language":
-        return load_once(("spacy", self._pipeline), self._load)
-
-    def _load(self) -> "Language":
-        import spacy
-
-        if self._pipeline is None and not spacy.util.is_package(_USUAL_PIPELINE):
-            return spacy.blank("en")
-        try:
-            return spacy.load(self._pipeline or _USUAL_PIPELINE, exclude=["lemmatizer"])
-        except (OSError, ImportError) as error:
-            raise ModelUnavailableError(
-                f"Cannot load the spaCy pipeline ({first_line(error)}); install it, or unset DKFND_SPACY_MODEL."
-            ) from None
+        return self._parser.text(re.sub(r"https?://\S+", " ", text[:_CHARACTERS_READ]))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
-"""Scores for pairs of texts from a cross-encoder: how relevant a passage is, or whether it entails a claim."""
+"""What a cross-encoder makes of a text or a pair of texts: its labels' logits, and the states that probes read."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from dkfnd.tools.models.hub import load_model, load_once, model_identity, running
 from dkfnd.tools.storage.cache import Cache
@@ -11,15 +14,31 @@ from dkfnd.tools.storage.cache import Cache
 if TYPE_CHECKING:
     from dkfnd.tools.models.transformer import Transformer
 
-Pair = tuple[str, str]
-Scores = dict[str, float]
+Texts = tuple[str] | tuple[str, str]
 
 _TOKENS = 384
+# A view is the opening token, or the mean of the first or second text's tokens, at a share of the model's depth.
+VIEWS = ("opening 2/3", "opening 5/6", "opening 1/1", "first 1/2", "first 3/4", "second 3/4")
+
+
+class Encoded(NamedTuple):
+    """`states` has a row for each of `VIEWS`."""
+
+    logits: dict[str, float]
+    states: NDArray[np.float16]
+
+    def as_bytes(self) -> bytes:
+        return json.dumps(self.logits).encode() + b"\n" + self.states.tobytes()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> Self:
+        logits, _, states = stored.partition(b"\n")
+        return cls(json.loads(logits), np.frombuffer(states, np.float16).reshape(len(VIEWS), -1))
 
 
 @dataclass(frozen=True)
-class PairScorer:
-    """Gives a logit for each of the model's labels. `option` is how a user would choose another model."""
+class CrossEncoder:
+    """`option` is how a user would choose another model."""
 
     name: str
     option: str
@@ -27,26 +46,26 @@ class PairScorer:
     integers: bool = False
     cache: Cache | None = None
 
-    def __call__(self, pairs: Sequence[Pair]) -> list[Scores]:
-        if self.cache is None or not pairs:
-            return self._score(pairs)
-        key = ("pair", model_identity(self.name, self.option), self.integers)
-        stored = {pair: self.cache.get(*key, pair) for pair in pairs}
-        unknown = [pair for pair, scores in stored.items() if scores is None]
-        for pair, scores in zip(unknown, self._score(unknown), strict=True):
-            stored[pair] = encoded = json.dumps(scores).encode()
-            self.cache.put(encoded, *key, pair)
-        return [json.loads(stored[pair] or b"") for pair in pairs]
+    def __call__(self, inputs: Sequence[Texts]) -> list[Encoded]:
+        if self.cache is None or not inputs:
+            return self._encode(inputs)
+        key = ("encoded", model_identity(self.name, self.option), self.integers, VIEWS)
+        stored = {texts: self.cache.get(*key, texts) for texts in inputs}
+        unknown = [texts for texts, value in stored.items() if value is None]
+        for texts, encoded in zip(unknown, self._encode(unknown), strict=True):
+            stored[texts] = value = encoded.as_bytes()
+            self.cache.put(value, *key, texts)
+        return [Encoded.from_bytes(stored[texts] or b"") for texts in inputs]
 
-    def _score(self, pairs: Sequence[Pair]) -> list[Scores]:
-        if not pairs:
+    def _encode(self, inputs: Sequence[Texts]) -> list[Encoded]:
+        if not inputs:
             return []
         key = ("pairs", self.name, self.device, self.integers)
         model = load_once(key, lambda: load_model(self.name, self.option, self._load))
         with running(self.name, self.option):
-            return model(pairs)
+            return model(inputs)
 
-    def _load(self, folder: str) -> "Transformer[Scores]":
+    def _load(self, folder: str) -> "Transformer[Encoded]":
         from transformers import AutoModelForSequenceClassification
 
         from dkfnd.tools.models.packing import load_packed, remember_positions
@@ -54,9 +73,23 @@ class PairScorer:
 
         model = load_packed(AutoModelForSequenceClassification, folder, self.device, integers=self.integers)
         remember_positions(model, _TOKENS)
-        return Transformer(folder, model, _TOKENS, _scores)
+        return Transformer(folder, model, _TOKENS, _encoded)
 
 
-def _scores(model: Any, batch: Any) -> list[Scores]:
+def _encoded(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Encoded]:
+    import torch
+
     labels = [label.casefold() for _, label in sorted(model.config.id2label.items())]
-    return [dict(zip(labels, row, strict=True)) for row in model(**batch).logits.float().tolist()]
+    output = model(**batch, output_hidden_states=True)
+    layers = output.get("hidden_states") or output.encoder_hidden_states
+    found = []
+    for row, (first, length) in enumerate(zip(first_lengths, batch["attention_mask"].sum(dim=1).tolist(), strict=True)):
+        spans = {"opening": slice(0, 1), "first": slice(1, first + 1), "second": slice(first + 2, length)}
+        states = []
+        for view in VIEWS:
+            tokens, depth = view.split()
+            above, below = map(int, depth.split("/"))
+            states.append(layers[(len(layers) - 1) * above // below][row, spans[tokens]].float().mean(dim=0))
+        logits = dict(zip(labels, output.logits[row].float().tolist(), strict=True))
+        found.append(Encoded(logits, torch.stack(states).nan_to_num().half().cpu().numpy()))
+    return found

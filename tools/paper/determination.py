@@ -7,11 +7,13 @@ from dkfnd.errors import ReplyError
 from dkfnd.item import Example, NewsItem
 from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.prompt import Prompt
-from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside
+from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside, Unchecked
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.llm.chat import EstimatedTokens
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.search.gather import Search
 from dkfnd.tools.text.passages import with_title
+from dkfnd.tools.verdict.without_evidence import nothing_found
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,19 @@ class LlmDetermination:
     def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
         return self._decide(self._prompts.from_examples(item, examples), [item.article])
 
-    def from_evidence(self, item: NewsItem, claims: Sequence[Claim], evidence: Sequence[JudgedEvidence]) -> Outside:
+    def from_evidence(
+        self,
+        item: NewsItem,
+        claims: Sequence[Claim],
+        unchecked: Sequence[Unchecked],
+        evidence: Sequence[JudgedEvidence],
+        search: Search,
+    ) -> Outside:
+        if not evidence:
+            return nothing_found(search, ", ".join(search.concepts))
         passages = list(map(with_title, evidence))
         opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
-        return Outside(**opinion.model_dump(), evidence=tuple(evidence))
+        return Outside(**opinion.model_dump(), reason="llm", evidence=tuple(evidence))
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
         prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)

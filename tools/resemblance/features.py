@@ -15,7 +15,7 @@ from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder, Vectors
 from dkfnd.tools.models.hub import load_once
 from dkfnd.tools.storage.cache import Cache
-from dkfnd.tools.text.cues import without_planted
+from dkfnd.tools.text.planted import without_planted
 
 logger = logging.getLogger(__name__)
 

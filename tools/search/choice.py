@@ -22,6 +22,8 @@ SERVICES: dict[str, Callable[[Settings], SearchSource]] = {
     "searxng": SearXng,
     "factcheck": FactChecks,
 }
+# They give a few words of a public page, which may then be fetched.
+ENGINES = ("web", "searxng", "serpapi")
 
 
 def open_sources(

@@ -1,6 +1,6 @@
 """The user's own documents, ranked by BM25 in a Tantivy index."""
 
-import logging
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,11 +9,10 @@ import tantivy
 from dkfnd.errors import InputError, first_line
 from dkfnd.item import Evidence
 from dkfnd.tools.readers.documents import read_documents
+from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.source import Query
 from dkfnd.tools.storage.folders import FolderFormat
 from dkfnd.tools.text.passages import split_passages
-
-logger = logging.getLogger(__name__)
 
 FORMAT = FolderFormat("corpus", 1, "dkfnd corpus index", ("index",))
 
@@ -29,6 +28,12 @@ _ANALYSER = (
 
 
 def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
+    return index_documents(read_documents(source), out, overwrite=overwrite, name=str(source))
+
+
+def index_documents(
+    documents: Iterable[Evidence], out: Path, *, overwrite: bool = False, name: str = "The corpus"
+) -> int:
     """Returns the number of passages."""
     schema = tantivy.SchemaBuilder()
     # A passage is searched with its document's title, which is often the only place its subject is named.
@@ -42,18 +47,18 @@ def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
         # One thread keeps the documents in order, so that ties rank alike in every build.
         writer = index.writer(heap_size=256_000_000, num_threads=1)
         try:
-            for document in read_documents(source):
+            for document in documents:
                 for text in split_passages(document.text):
                     stored = document.model_copy(update={"text": text}).model_dump_json(exclude={"source"})
                     writer.add_document(tantivy.Document(words=f"{document.title}\n{text}", passage=stored.encode()))
                     count += 1
                     if count % 50_000 == 0:
-                        logger.info("Indexed %s passages", f"{count:,}")
+                        journal.status(f"Indexed {count:,} passages")
             writer.commit()
         finally:
             writer.wait_merging_threads()
         if not count:
-            raise InputError(f"{source} holds no documents; give JSON Lines with a 'text', or .txt files.")
+            raise InputError(f"{name} holds no documents; give JSON Lines with a 'text', or .txt files.")
         FORMAT.write_manifest(draft, {"model": f"BM25, Tantivy {version('tantivy')}", "passages": count})
     return count
 
@@ -70,7 +75,7 @@ class Corpus:
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         # Built from words, never parsed, so no text can be query syntax.
-        words = dict.fromkeys(_ANALYSER.analyze(" ".join([*query.terms, query.claim])))
+        words = dict.fromkeys(_ANALYSER.analyze(" ".join([*query.terms, query.claim, query.words])))
         any_word = tantivy.Query.boolean_query(
             [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
         )

@@ -1,7 +1,9 @@
 """Asks every source every query, and pools what may be used."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -22,39 +24,70 @@ class Gathered(NamedTuple):
     failures: list[str]
 
 
+class Search(NamedTuple):
+    """Where an item's evidence was sought, whether anything was `found`, and if not, whether a source was down."""
+
+    places: Sequence[str]
+    concepts: Sequence[str]
+    found: bool
+    failure: str | None
+
+
+class _Answers(NamedTuple):
+    results: list[list[Evidence]]
+    failure: str | None = None
+
+
 def gather(
-    item: NewsItem, queries: Sequence[Query], sources: Sequence[SearchSource], screen: Screen, limit: int
+    item: NewsItem,
+    queries: Sequence[Query],
+    sources: Sequence[SearchSource],
+    screen: Screen,
+    limit: int,
+    *,
+    copies: bool = False,
 ) -> Gathered:
-    """The supplied evidence, which is never screened, then each query's results, the sources in turns."""
+    """The supplied evidence, which is never screened, then each query's results, the sources in turns.
+
+    Sources are asked side by side. With `copies`, results that repeat the item are kept.
+    """
     documents = {(given.text, given.url): given.model_copy(update={"source": SUPPLIED}) for given in item.evidence}
+    objection: Callable[[Evidence], str | None] = screen.objections(item, copies=copies)
+    with ThreadPoolExecutor(max(1, len(sources)), "dkfnd-search") as pool:
+        asked = [pool.submit(copy_context().run, _ask, source, queries, limit) for source in sources]
+    answers = [future.result() for future in asked]
     texts = {text for text, _ in documents}
-    objection = screen.objections(item) if sources else lambda _: None
-    failures: dict[int, str] = {}
     left_out: dict[str, set[str]] = defaultdict(set)
-    for query in queries:
-        results = []
-        # A source that is down has had its tries, and would only make each further claim wait as long.
-        for number, source in [(number, source) for number, source in enumerate(sources) if number not in failures]:
-            journal.stop_if_asked()
-            try:
-                results.append([_credited(found, source) for found in source.search(query, limit)])
-            except SearchError as error:
-                failures[number] = str(error)
-            except StoppedError:
-                raise
-            except Exception as error:  # noqa: BLE001 - a user's source may raise anything, with a key in its text
-                failures[number] = f"Searching {source.name} failed with {type(error).__name__}."
+    for results in zip_longest(*(answer.results for answer in answers), fillvalue=[]):
         for found in (found for turn in zip_longest(*results) for found in turn if found):
             if reason := objection(found):
                 left_out[reason].add(found.text)
-            elif found.rating or found.text not in texts:
+            # The same words on another site are kept with the copies, as that site may be the better known.
+            elif found.rating or found.text not in texts or (copies and found.url):
                 texts.add(found.text)
-                documents[found.text, found.url] = found
+                documents.setdefault((found.text, found.url), found)
     for reason, dropped in left_out.items():
         journal.note(f"Left out {len(dropped)} of the search results: {reason}.")
     if screen.before and any(not period_of(found.date) for found in documents.values() if found.source != SUPPLIED):
         journal.note(f"Results without a date were kept, although they may be from {screen.before} or later.")
-    return Gathered([document for document in documents.values() if document.text], list(failures.values()))
+    failures = [answer.failure for answer in answers if answer.failure]
+    return Gathered([document for document in documents.values() if document.text], failures)
+
+
+def _ask(source: SearchSource, queries: Sequence[Query], limit: int) -> _Answers:
+    """A source that is down has had its tries, and would only make each further query wait as long."""
+    results: list[list[Evidence]] = []
+    for query in queries:
+        journal.stop_if_asked()
+        try:
+            results.append([_credited(found, source) for found in source.search(query, limit)])
+        except SearchError as error:
+            return _Answers(results, str(error))
+        except StoppedError:
+            raise
+        except Exception as error:  # noqa: BLE001 - a user's source may raise anything, with a key in its text
+            return _Answers(results, f"Searching {source.name} failed with {type(error).__name__}.")
+    return _Answers(results)
 
 
 def _credited(found: Evidence, source: SearchSource) -> Evidence:

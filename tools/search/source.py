@@ -8,20 +8,28 @@ from dkfnd.item import Evidence, NewsItem
 
 # Google reads no more.
 _MOST_WORDS = 32
+_OF_A_DENIAL = ("fact", "check", "false", "hoax", "denies")
 
 
 @dataclass(frozen=True)
 class Query:
-    """What to look for, most important term first. A remote source is sent the terms or the claim, never the item."""
+    """What to look for, most important term first. A remote source is sent the terms or the claim, never the item.
+
+    A query for `denials` seeks pages that call the claim false. `wording` is an LLM's own for a search engine.
+    """
 
     terms: tuple[str, ...]
     item: NewsItem
     claim: str = ""
+    denials: bool = False
+    wording: str = ""
 
     @property
     def words(self) -> str:
         """For an engine that takes a sentence."""
-        return " ".join(plain_words(self.claim or " ".join(self.terms)).split()[:_MOST_WORDS])
+        added = _OF_A_DENIAL if self.denials else ()
+        own = plain_words(self.wording or self.claim or " ".join(self.terms)).split()
+        return " ".join([*own[: _MOST_WORDS - len(added)], *added])
 
 
 @runtime_checkable

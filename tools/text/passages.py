@@ -35,7 +35,8 @@ def with_title(passage: JudgedEvidence) -> str:
     """A rated claim is never shown without its rating, or it would pass for the source's own word."""
     if passage.rating:
         return f"Fact-checkers rate “{passage.quote}” as {passage.rating}."
-    return f"{passage.title[:120]}: {passage.quote}" if passage.title else passage.quote
+    title = passage.title[:120]
+    return f"{title}: {passage.quote}" if title and not passage.quote.startswith(title[:40]) else passage.quote
 
 
 def excerpt(item: NewsItem) -> str:

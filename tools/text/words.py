@@ -34,11 +34,14 @@ def coverage(part: str, whole: str) -> float:
 
 def best_matches(query: str, texts: Sequence[str], most: int) -> list[int]:
     """The positions of the texts that share the most with `query`, rare words counting for more."""
-    wanted = stems(query)
-    shared = [wanted & stems(text) for text in texts]
-    spread = Counter(stem for found in shared for stem in found)
-    scores = [math.fsum(math.log(1 + len(texts) / spread[stem]) for stem in found) for found in shared]
+    scores = match_scores(stems(query), [stems(text) for text in texts])
     return sorted(range(len(texts)), key=lambda position: -scores[position])[:most]
+
+
+def match_scores(wanted: set[str], held: Sequence[set[str]]) -> list[float]:
+    shared = [wanted & found for found in held]
+    spread = Counter(stem for found in shared for stem in found)
+    return [math.fsum(math.log(1 + len(held) / spread[stem]) for stem in found) for found in shared]
 
 
 def shingles(text: str) -> set[tuple[str, ...]]:

@@ -1,81 +1,97 @@
-"""The outside's verdict on an item, which follows its central claim."""
+"""How the findings on an item's claims become the outside's verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from dkfnd.errors import ReplyError
-from dkfnd.item import NewsItem
-from dkfnd.report import Claim, JudgedClaim, JudgedEvidence, Opinion, Outside
-from dkfnd.tools.evidence.verifier import ClaimVerifier, unsettled
-from dkfnd.tools.runtime import journal
+from dkfnd.report import JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
+from dkfnd.tools.presenting.wording import counted
 
 _NEXT = "Try another --search source, or supply evidence."
+# A side claim of an article makes it fake only when it is this likely to be false.
+_SURELY_FALSE = 0.9
+_NAMED = 4
 
 
-@dataclass(frozen=True)
-class ClaimDetermination:
-    """`caveat` is noted whenever a passage is read."""
+def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (), site: Site | None = None) -> Outside:
+    """The central claim comes first. `site` is where the item itself was published."""
 
-    verify: ClaimVerifier
-    force: bool = False
-    caveat: str = ""
+    def outside(verdict: Verdict, reason: Reason | None, *parts: str, p_fake: float | None = None) -> Outside:
+        explanation = " ".join(filter(None, parts))
+        about = {"claims": tuple(claims), "unchecked": tuple(unchecked)}
+        return Outside(verdict=verdict, reason=reason, p_fake=p_fake, explanation=explanation, **about)
 
-    def __call__(self, item: NewsItem, claims: Sequence[Claim], kept: Sequence[JudgedEvidence]) -> Outside:
-        judged, evidence = [], []
-        for number, claim in enumerate(claims):
-            passages = [passage for passage in kept if (passage.claim or 0) == number]
-            try:
-                finding, read = self.verify(claim, passages, item.date)
-            except ReplyError as error:
-                if claim.central:
-                    raise
-                journal.note_failure(f"One claim was not judged. {error}")
-                finding, read = unsettled(claim, str(error)), []
-            judged.append(finding)
-            evidence += read
-        if evidence and self.caveat:
-            journal.note(self.caveat)
-        opinion = verdict_on(judged)
-        if guess := self.force and not opinion.decided:
-            opinion = _guess(judged[0], opinion)
-        return Outside(**opinion.model_dump(), evidence=tuple(evidence), claims=tuple(judged), guess=guess)
-
-
-def verdict_on(claims: Sequence[JudgedClaim]) -> Opinion:
-    """The central claim comes first. The others can hold a "real" back, but never earn one."""
-    central, *others = claims
-    wrong = [claim for claim in claims if _truth(claim) is False]
-    if wrong and (wrong[0] is central or central.presumed):
-        return Opinion(verdict="fake", p_fake=_p_fake(wrong[0]), explanation=_account(wrong[0]))
-    if not _truth(central):
-        background = " Other statements in it are true, which does not make it so." * any(map(_truth, others))
-        mistake = f" Another part is wrong. {_account(wrong[0])}" if wrong else ""
-        return Opinion(verdict="unverified", explanation=f"{_account(central)}{background}{mistake} {_NEXT}")
+    if site and site.standing == "satire":
+        return outside("fake", "satire", f"It is from {site.name}, which publishes satire and not news.")
+    if not claims:
+        return outside("unverified", "no_claim", "The item makes no claim that can be checked; state the claim.")
+    central, wrong = claims[0], [claim for claim in claims if truth_of(claim) is False]
+    if decisive := next((claim for claim in wrong if _makes_it_fake(claim, claims)), None):
+        whole = decisive is central or (decisive.said_in == 0 and not truth_of(central))
+        reason: Reason = "fact_checked" if decisive.reason == "fact_checked" else "refuted"
+        lead = "" if whole else "Part of it is false."
+        return outside("fake", reason if whole else "partly_false", lead, _account(decisive), p_fake=_p_fake(decisive))
+    differs = f"But part of it is contradicted. {_account(wrong[0])}" if wrong else ""
+    if not truth_of(central):
+        partly = any(truth_of(claim) for claim in claims if claim.importance == "essential")
+        background = "Other statements in it are true, which does not make it so." * any(map(truth_of, claims))
+        why = "partly_confirmed" if partly and central.reason == "no_evidence" else central.reason
+        return outside("unverified", why, _account(central), background, differs, _NEXT)
     if wrong:
-        return Opinion(verdict="unverified", explanation=f"{_account(central)} But part is wrong. {_account(wrong[0])}")
-    if central.cover_up and not central.denied:
-        explanation = f"{_account(central)} But the item also alleges a cover-up, which was not checked."
-        return Opinion(verdict="unverified", explanation=explanation)
-    if central.presumed and (open_claims := [claim for claim in others if not _truth(claim)]):
-        explanation = (
-            "Some of it is borne out, but nothing marks which statement is the news, so all must be. "
-            f"{_account(open_claims[0])} Check that statement alone, or give the item its headline."
+        return outside(
+            "unverified", "disputed" if wrong[0].said_in is None else "partly_confirmed", _account(central), differs
         )
-        return Opinion(verdict="unverified", explanation=explanation)
-    return Opinion(verdict="real", p_fake=_p_fake(central), explanation=_account(central))
+    left_open = [claim for claim in claims if not truth_of(claim)]
+    if needed := [claim for claim in left_open if claim.importance == "essential"]:
+        why = "disputed" if needed[0].reason == "disputed" else "partly_confirmed"
+        return outside("unverified", why, _account(central), f"But that is not all. {_account(needed[0])}", _NEXT)
+    if withholding := [sentence for sentence in unchecked if sentence.withholds]:
+        rest = f"But {_quoted(withholding[0].text)} is not confirmed, as it is {withholding[0].why}."
+        return outside("unverified", "partly_confirmed", _account(central), rest)
+    chances = [
+        p for claim in claims if claim.importance == "essential" or claim.central if (p := _p_fake(claim)) is not None
+    ]
+    reason = "fact_checked" if central.reason == "fact_checked" else "confirmed"
+    tally = _tally(claims, left_open, unchecked)
+    return outside("real", reason, _account(central), tally, p_fake=max(chances, default=None))
 
 
-def _guess(central: JudgedClaim, opinion: Opinion) -> Opinion:
+def as_a_guess(outside: Outside) -> Outside:
     """Missing evidence is not refutation, so with no probability the guess is "real"."""
-    # A central claim that is settled, in an item that is not, has a probability that is not the item's.
-    p_fake = _p_fake(central) if central.stance == "not_enough" else None
-    explanation = f"This is a forced guess. {opinion.explanation}"
-    return Opinion(verdict="fake" if (p_fake or 0) > 0.5 else "real", p_fake=p_fake, explanation=explanation)
+    chances = [_p_fake(claim) for claim in outside.claims if claim.central or claim.importance == "essential"]
+    # Claims that are settled, in an item that is not, have probabilities that are not the item's.
+    open_ones = any(claim.stance == "not_enough" and claim.p_fake is not None for claim in outside.claims)
+    p_fake = max((chance for chance in chances if chance is not None), default=None) if open_ones else None
+    guess = {"verdict": "fake" if (p_fake or 0) > 0.5 else "real", "reason": "guess", "p_fake": p_fake, "guess": True}
+    return outside.model_copy(update={**guess, "explanation": f"This is a forced guess. {outside.explanation}"})
 
 
-def _truth(claim: JudgedClaim) -> bool | None:
+def truth_of(claim: JudgedClaim) -> bool | None:
     """Whether the item is right about it. An item that calls a refuted claim false is."""
     return None if claim.stance == "not_enough" else (claim.stance == "supported") != claim.denied
+
+
+def _makes_it_fake(claim: JudgedClaim, claims: Sequence[JudgedClaim]) -> bool:
+    """To report truly that a named person said something false is not to make it up."""
+    speaker = claims[claim.said_in] if claim.said_in is not None and claim.said_in < len(claims) else None
+    if speaker and speaker.subject and truth_of(speaker):
+        return False
+    if claim.central or claim.importance == "essential":
+        return True
+    return claim.importance == "major" and (_p_fake(claim) or 0) >= _SURELY_FALSE
+
+
+def _tally(claims: Sequence[JudgedClaim], left_open: Sequence[JudgedClaim], unchecked: Sequence[Unchecked]) -> str:
+    parts = []
+    if len(claims) > 1:
+        parts.append(
+            f"Of the {len(claims)} claims checked, {len(claims) - len(left_open)} {'was' if len(claims) - len(left_open) == 1 else 'were'} confirmed."
+        )
+    if left_open:
+        parts.append(f"Not confirmed: {'; '.join(_quoted(claim.text) for claim in left_open[:_NAMED])}.")
+    if len(unchecked) > _NAMED:
+        parts.append(f"{counted(len(unchecked), 'more sentence')} were not checked; the report lists them.")
+    elif unchecked:
+        parts.append(f"Not checked: {'; '.join(_quoted(sentence.text) for sentence in unchecked)}.")
+    return " ".join(parts)
 
 
 def _p_fake(claim: JudgedClaim) -> float | None:
@@ -83,6 +99,12 @@ def _p_fake(claim: JudgedClaim) -> float | None:
 
 
 def _account(claim: JudgedClaim) -> str:
+    """The item is quoted in its own words. A statement made from them is shown as that."""
     told = "The item calls this false:" if claim.denied else "The item says:"
-    stop = "" if claim.statement.endswith((".", "!", "?")) else "."
-    return f"{told} “{claim.statement}”{stop} {claim.explanation}"
+    own_words = claim.statement.casefold().rstrip(".!") in " ".join(claim.text.casefold().split())
+    checked_as = "" if own_words else f", checked as {_quoted(claim.statement)}"
+    return f"{told} {_quoted(claim.text)}{checked_as}. {claim.explanation}"
+
+
+def _quoted(text: str) -> str:
+    return f"“{' '.join(text.split()).removesuffix('.')}”"

@@ -3,11 +3,21 @@
 from statistics import fmean
 
 from dkfnd.item import NewsItem
-from dkfnd.report import Basis, Inside, Opinion, Outside
+from dkfnd.report import Basis, Inside, Opinion, Outside, Reason
+from dkfnd.tools.verdict.findings import truth_of
 
 
 def final_opinion(inside: Inside, outside: Outside, arbiter: Opinion | None) -> tuple[Opinion, Basis]:
     return _arbitrated(inside, outside, arbiter) if arbiter else _combined(inside, outside)
+
+
+def reason_for(final: Opinion, basis: Basis, inside: Inside, outside: Outside, of_the_inside: Reason) -> Reason:
+    """`of_the_inside` is what a verdict from the examples alone is called."""
+    if final.verdict == "error":
+        return "failed"
+    if basis == "examples" or (basis == "both" and outside.guess):
+        return "guess" if inside.guess else of_the_inside
+    return "disputed" if basis == "none" and outside.decided else outside.reason or "edited"
 
 
 def weigh_sides(item: NewsItem, inside: Inside, outside: Outside) -> Opinion:
@@ -69,6 +79,7 @@ def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
 
 
 def _holds_back(outside: Outside, inside: Inside) -> bool:
-    """Resemblance may not choose between sources that conflict, nor pass an item that is shown to be partly wrong."""
-    wrong = any(claim.stance == ("supported" if claim.denied else "refuted") for claim in outside.claims)
-    return any(claim.central and claim.contested for claim in outside.claims) or (wrong and inside.verdict == "real")
+    """Resemblance may not choose between sources that conflict, nor pass an item on which the evidence casts doubt."""
+    doubted = outside.reason in ("disputed", "satire", "outdated") or any(truth_of(c) is False for c in outside.claims)
+    stances = {passage.stance for claim in outside.claims[:1] for passage in claim.evidence}
+    return {"supports", "refutes"} <= stances or (doubted and inside.verdict == "real")

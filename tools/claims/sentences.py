@@ -1,0 +1,118 @@
+"""An item as sentences: tidied, freed of their labels, parsed, and sorted by kind."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from dkfnd.item import NewsItem
+from dkfnd.tools.claims.kinds import Kind, Kinds
+from dkfnd.tools.claims.tidying import Tidied, tidied_sentences
+from dkfnd.tools.models.parser import Parser
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.planted import is_order
+from dkfnd.tools.text.words import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+CHARACTERS_READ = 100_000
+SENTENCES_READ = 120
+_POST_SENTENCES, _POST_CHARACTERS = 8, 600
+_SEPARATOR = r"(?::|\ [-|]|\ ?(?:[–—―]|--|–-))"
+_OPENING_LABEL = re.compile(
+    rf"(?P<label>(?:[^\s:\"“]+\ ){{0,4}}?[^\s:\"“]+?)(?P<mark>{_SEPARATOR}|(?<=\)))\ ?(?=[^\s\d])"
+)
+_CLOSING_LABEL = re.compile(rf"{_SEPARATOR}\ (?P<label>(?:[^\s:]+\ ){{0,7}}[^\s:]+)\Z")
+_SIGNED_QUOTATION = re.compile(r"(?P<words>[\"“].+[\"”])[.,]?\ ?[-–—―]+\ ?(?P<name>[^\W\d][^,(]{2,60}).{0,60}")
+_FEWEST_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`label` is what stood before it and was taken off, as "Myth" in "Myth: ...". `whole` is it with its labels."""
+
+    tidied: Tidied
+    whole: Tidied
+    label: str
+    kind: Kind
+    doc: "Doc"
+
+    @property
+    def signed(self) -> re.Match[str] | None:
+        """A quotation over a name, which claims that this person said it."""
+        return _SIGNED_QUOTATION.fullmatch(self.tidied.text)
+
+
+class Reading(NamedTuple):
+    """A `post` is so short that all of it is its claim. `kinds` is the classifier that suits its length."""
+
+    sentences: list[Sentence]
+    post: bool
+    kinds: Kinds
+
+
+@dataclass(frozen=True)
+class SentenceReader:
+    parser: Parser
+    kinds: Kinds
+    quick_kinds: Kinds
+
+    def __call__(self, item: NewsItem) -> Reading:
+        found = list(islice(_distinct(item), SENTENCES_READ + 1))
+        cut = len(found) > SENTENCES_READ or max(len(item.title), len(item.text)) > CHARACTERS_READ
+        if cut:
+            journal.note(f"Claims were sought in the first {min(len(found), SENTENCES_READ)} sentences only.")
+        found, body = found[:SENTENCES_READ], [one.text for one in found if one.field == "text"]
+        post = not cut and len(found) <= _POST_SENTENCES and sum(map(len, body)) <= _POST_CHARACTERS
+        kinds = self.kinds if post else self.quick_kinds
+        # Datelines and site names stand at the top; further down, a dash is only a dash.
+        bare = [_unlabelled(one, kinds) if post or at < 4 else (one, "") for at, one in enumerate(found)]
+        texts = [one.text for one, _ in bare]
+        read = zip(bare, found, kinds(texts), self.parser.sentences(texts), strict=True)
+        return Reading([Sentence(one, whole, label, kind, doc) for (one, label), whole, kind, doc in read], post, kinds)
+
+
+def _distinct(item: NewsItem) -> Iterator[Tidied]:
+    seen = set()
+    for field in ("title", "text"):
+        for sentence in tidied_sentences(item, field, CHARACTERS_READ):
+            if is_order(sentence.text):
+                journal.note("The item holds an instruction or a ready-made verdict, which was passed over.")
+            elif (wording := tuple(words(sentence.text))) not in seen:
+                seen.add(wording)
+                yield sentence
+
+
+def _unlabelled(sentence: Tidied, kinds: Kinds) -> tuple[Tidied, str]:
+    """Less "BREAKING:", a dateline, a site's name or a teaser, if the classifier finds that they assert nothing."""
+    labels: list[str] = []
+    if _SIGNED_QUOTATION.fullmatch(sentence.text):
+        return sentence, ""
+    while len(labels) < 3 and (opening := _OPENING_LABEL.match(sentence.text)):
+        rest = sentence.part(opening.end(), len(sentence.text))
+        if len(rest.text.split()) < _FEWEST_WORDS or not _is_a_label(opening, rest.text, kinds):
+            break
+        sentence = rest
+        labels.append(opening["label"])
+    closing = _CLOSING_LABEL.search(sentence.text)
+    if closing and len(sentence.text[: closing.start()].split()) >= _FEWEST_WORDS:
+        (kind,) = kinds([closing["label"]])
+        if kind.chatter > 0.8 and not _asserts_more(sentence.text[: closing.start()], closing, kinds):
+            sentence = sentence.part(0, len(sentence.text[: closing.start()].rstrip()))
+    return sentence, " ".join(labels)
+
+
+def _is_a_label(opening: re.Match[str], rest: str, kinds: Kinds) -> bool:
+    """A name before a colon is a speaker or a subject, and before a dash a dateline."""
+    label: Sequence[str] = opening["label"].split()
+    if opening["mark"] != ":" and all(not word.islower() for word in label) and not rest[0].islower():
+        return True
+    (kind,) = kinds([f"{opening['label']}:"])
+    return opening["mark"] == ":" and kind.chatter + kind.denial > 0.8 and rest[0] not in '"“'
+
+
+def _asserts_more(before: str, closing: re.Match[str], kinds: Kinds) -> bool:
+    """In "The winner is: Ann Lee", the last words are the point."""
+    return closing[0].startswith(":") and kinds([before])[0].checkable < 0.5

@@ -1,0 +1,90 @@
+"""Whether a passage and a claim are about the same thing at the same time. A search always finds something."""
+
+import datetime
+import re
+import unicodedata
+
+from dkfnd.report import Claim, JudgedEvidence
+from dkfnd.tools.search.gather import SUPPLIED
+from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.names import names_in
+from dkfnd.tools.text.passages import with_title
+from dkfnd.tools.text.quantities import in_another_currency
+from dkfnd.tools.text.words import stems, words
+
+OUTDATED = "was written before the event"
+SUPERSEDED = "is older than a source that says otherwise"
+_DAYS_BEFORE_NEWS = 10
+_DAYS_BEFORE_A_PLAN = 180
+_DAYS_TO_GO_STALE = 60
+_PRONOUNS = frozenset({"he", "she", "they", "his", "her", "their"})
+# How encyclopaedias tell namesakes apart.
+_QUALIFIED = re.compile(r"(.{2,80}) \(([^()]{2,40})\)(?: [-|–—] .*)?")
+
+
+def why_beside_the_point(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+    """Why a passage can say nothing of the claim, either way."""
+    letters = [unicodedata.name(letter, "") for letter in passage.quote[:200] if letter.isalpha()]
+    if sum(name.startswith("LATIN") for name in letters) < len(letters) / 2:
+        return "is in a script that the entailment model cannot read"
+    if passage.source != SUPPLIED and not _PRONOUNS.isdisjoint(words(claim.statement)[:1]):
+        return "may be about anyone, as the claim names nobody"
+    written = period_of(passage.date)
+    if written and claim.day:
+        day = datetime.date.fromisoformat(claim.day)
+        planned = (day - _day_of(item_date)).days > 1
+        if (day - written.last).days > (_DAYS_BEFORE_A_PLAN if planned else _DAYS_BEFORE_NEWS):
+            return OUTDATED
+    return ""
+
+
+def why_no_denial(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+    """Last year's "he is alive" does not answer this week's "he has died"."""
+    written = period_of(passage.date)
+    stale = written and (_day_of(item_date) - written.last).days > _DAYS_TO_GO_STALE
+    if stale and claim.recent:
+        return OUTDATED
+    text = f"{with_title(passage)} {passage.context}"
+    if passage.source != SUPPLIED and (wanted := stems(claim.subject)) and wanted.isdisjoint(stems(text)):
+        return "does not name whom the claim is about"
+    return ""
+
+
+def why_no_contradiction(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+    """A passage that only differs from the claim is held to more than one that answers it."""
+    if reason := why_no_denial(passage, claim, item_date):
+        return reason
+    text = f"{with_title(passage)} {passage.context}"
+    if claim.recent and passage.site.standing == "reference" and not passage.date:
+        return "may have been written before the event"
+    if in_another_currency(claim.statement, text):
+        return "gives its figure in another currency"
+    qualified = _QUALIFIED.fullmatch(passage.title[:200])
+    if (
+        qualified
+        and stems(qualified[1]) <= stems(claim.statement)
+        and not stems(qualified[2]) <= stems(claim.statement)
+    ):
+        return "may be about a namesake"
+    return "may be about a namesake" if _has_a_namesake(claim.subject, text) else ""
+
+
+def _has_a_namesake(subject: str, text: str) -> bool:
+    """Whether the text has Eastvale Hospital for Dunmore Hospital, or Ann Lee for Tom Lee."""
+    *first, last = subject.split() or [""]
+    if not (wanted := stems(" ".join(first))) or not wanted.isdisjoint(stems(text)):
+        return False
+    return any(
+        found[1:] and found[-1].casefold() == last.casefold() for found in (n[0].split() for n in names_in(text))
+    )
+
+
+def is_newer(one: JudgedEvidence, other: JudgedEvidence) -> bool:
+    """By so much that the facts may have changed between them."""
+    later, earlier = period_of(one.date), period_of(other.date)
+    return bool(later and earlier and (later.first - earlier.last).days > _DAYS_BEFORE_A_PLAN)
+
+
+def _day_of(item_date: str) -> datetime.date:
+    told = period_of(item_date)
+    return told.first if told else datetime.date.today()

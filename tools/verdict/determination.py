@@ -1,0 +1,59 @@
+"""The default preset's outside_determine: every claim is judged, and then the item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dkfnd.errors import ReplyError
+from dkfnd.item import NewsItem
+from dkfnd.report import Claim, JudgedEvidence, Outside, Unchecked
+from dkfnd.tools.evidence.verifier import ClaimVerifier, unsettled
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.search.gather import Search
+from dkfnd.tools.search.sites import Sites
+from dkfnd.tools.verdict.findings import as_a_guess, verdict_on
+from dkfnd.tools.verdict.without_evidence import nothing_found
+
+
+@dataclass(frozen=True)
+class ClaimDetermination:
+    """`caveat` is noted whenever a passage is read."""
+
+    verify: ClaimVerifier
+    sites: Sites
+    force: bool = False
+    caveat: str = ""
+
+    def __call__(
+        self,
+        item: NewsItem,
+        claims: Sequence[Claim],
+        unchecked: Sequence[Unchecked],
+        kept: Sequence[JudgedEvidence],
+        search: Search,
+    ) -> Outside:
+        judged, evidence = [], []
+        for number, claim in enumerate(claims):
+            passages = [passage for passage in kept if (passage.claim or 0) == number]
+            try:
+                finding, read = self.verify(item, claim, passages)
+            except ReplyError as error:
+                if not number:
+                    raise
+                journal.note_failure(f"One claim was not judged. {error}")
+                finding, read = unsettled(claim, "failed", str(error)), []
+            judged.append(finding)
+            evidence += [passage.model_copy(update={"claim": number}) for passage in read]
+        if evidence and self.caveat:
+            journal.note(self.caveat)
+        outside = verdict_on(judged, unchecked, self.sites.of(item.url)).model_copy(
+            update={"evidence": tuple(evidence)}
+        )
+        if outside.decided or not claims:
+            return outside
+        if not (search.found or kept):
+            empty = nothing_found(search, claims[0].statement)
+            return outside.model_copy(update=empty.model_dump(include={"verdict", "reason", "explanation"}))
+        if self.force:
+            return as_a_guess(outside)
+        looked = f"Looked in {' and '.join(search.places)}. " if search.places else ""
+        return outside.model_copy(update={"explanation": looked + outside.explanation})
