@@ -6,32 +6,34 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import NewsItem
 from dkfnd.report import Report, Run
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.row import Row
+from dkfnd.tools.storage.database import Database
 
 FORMAT_VERSION = 1
 DAYS_KEPT = 45
 Stage = Literal["examples", "full"]
 
-_SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS ending (run TEXT, summary TEXT, at REAL);
-CREATE TABLE IF NOT EXISTS written (run TEXT, path TEXT, digest TEXT);
-CREATE TABLE IF NOT EXISTS page (key TEXT PRIMARY KEY, item TEXT);
-CREATE TABLE IF NOT EXISTS result (
-    settings TEXT, stage TEXT, key TEXT, failed INTEGER, rank REAL, report TEXT, PRIMARY KEY (settings, stage, key)
-);
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS ending (run TEXT, summary TEXT, at REAL)",
+    "CREATE TABLE IF NOT EXISTS written (run TEXT, path TEXT, digest TEXT)",
+    "CREATE TABLE IF NOT EXISTS page (key TEXT PRIMARY KEY, item TEXT)",
+    """CREATE TABLE IF NOT EXISTS result (
+        settings TEXT, stage TEXT, key TEXT, failed INTEGER, rank REAL, report TEXT, PRIMARY KEY (settings, stage, key)
+    )""",
+)
+_SCRATCH = """
 CREATE TEMP TABLE row (position INTEGER PRIMARY KEY, id TEXT, key TEXT, problem TEXT, cells TEXT);
 CREATE TEMP TABLE item (key TEXT UNIQUE, item TEXT);
 CREATE TEMP TABLE chosen (key TEXT PRIMARY KEY);
-PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
@@ -79,25 +81,27 @@ class Ledger:
     def open(cls, home: Path, out: Path, settings: str) -> Iterator[Self]:
         """Outputs that differ only in their suffix share one, so another format costs no checks."""
         path = home / "batches" / f"{hashlib.sha256(bytes(out.resolve().with_suffix(''))).hexdigest()[:24]}.sqlite"
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         _sweep(path.parent)
-        try:
-            with closing(sqlite3.connect(path, timeout=0.5)) as database:
-                database.executescript(
-                    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
-                    "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-                )
-                if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-                    raise InputError(f"The batch for {out} was begun by a newer dkfnd; upgrade to go on with it.")
-                database.executescript(_SCHEMA)
-                yield cls(database, settings)
-        except sqlite3.Error as error:
-            if "locked" in str(error):
-                raise InputError(f"Another batch is writing {out}; wait for it, or choose another --out.") from None
-            cure = "free some space" if "disk" in str(error) and "image" not in str(error) else "delete that file"
-            raise DkfndError(
-                f"Cannot keep results in {path} ({first_line(error)}); {cure}, and run this again."
-            ) from None
+
+        def failure(cause: str) -> DkfndError:
+            if "locked" in cause:
+                return InputError(f"Another batch is writing {out}; wait for it, or choose another --out.")
+            cure = "free some space" if "disk" in cause and "image" not in cause else "delete that file"
+            return DkfndError(f"Cannot keep results in {path} ({cause}); {cure}, and run this again.")
+
+        database = Database(
+            path=path,
+            name=f"The batch for {out}",
+            version=FORMAT_VERSION,
+            schema=_SCHEMA,
+            failure=failure,
+            pragmas=["locking_mode = EXCLUSIVE", "auto_vacuum = FULL", "journal_mode = WAL", "synchronous = FULL"],
+            private=True,
+            timeout=0.5,
+        )
+        with database.connection() as connection:
+            connection.executescript(_SCRATCH)
+            yield cls(connection, settings)
 
     def read(self, rows: Iterable[Row]) -> str:
         """Returns a digest of them all."""

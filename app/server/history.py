@@ -2,14 +2,14 @@
 
 import datetime
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from uuid import uuid4
 
-from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import Label, NewsItem
 from dkfnd.report import Report, Value, Verdict
+from dkfnd.tools.storage.database import Database
 
 FORMAT_VERSION = 1
 PAGE = 100
@@ -41,23 +41,32 @@ class Entry(Value):
 
 class History:
     def __init__(self, home: Path, name: str = "history") -> None:
-        self._path = home / f"{name}.sqlite"
+        path = home / f"{name}.sqlite"
+        self._database = Database(
+            path=path,
+            name=str(path),
+            version=FORMAT_VERSION,
+            schema=["CREATE TABLE entry (id TEXT UNIQUE, checked, headline TEXT, verdict, whole TEXT)"],
+            failure=lambda cause: DkfndError(f"Cannot use the history in {path} ({cause}); move it away."),
+            private=True,
+        )
 
     def add(self, item: NewsItem, report: Report) -> Entry:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         entry = Entry(id=uuid4().hex, checked=now, item=item, report=report)
-        with self._transaction() as database:
+        with self._database.transaction(write=True) as database:
             values = (entry.id, now, report.headline, report.verdict, entry.model_dump_json())
             database.execute("INSERT INTO entry VALUES (?, ?, ?, ?, ?)", values)
         return entry
 
     def recent(self, skip: int = 0) -> list[Listed]:
         query = "SELECT id, checked, headline, verdict FROM entry ORDER BY rowid DESC LIMIT ? OFFSET ?"
-        with self._transaction() as database:
+        with self._database.transaction() as database:
+            database.row_factory = sqlite3.Row
             return [Listed(**dict(row)) for row in database.execute(query, (PAGE, skip))]
 
     def get(self, entry_id: str) -> Entry | None:
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             return _entry(database, entry_id)
 
     def add_exchange(self, entry_id: str, exchange: Exchange) -> None:
@@ -73,34 +82,15 @@ class History:
 
     def delete(self, entry_id: str | None) -> None:
         """With `None`, all of it."""
-        with self._transaction() as database:
+        with self._database.transaction(write=True) as database:
             database.execute("DELETE FROM entry WHERE id = coalesce(?, id)", (entry_id,))
 
     def _change(self, entry_id: str, change: Callable[[Entry], Entry]) -> None:
-        with self._transaction() as database:
+        with self._database.transaction(write=True) as database:
             if entry := _entry(database, entry_id):
                 database.execute("UPDATE entry SET whole = ? WHERE id = ?", (change(entry).model_dump_json(), entry_id))
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as database, database:
-                database.row_factory = sqlite3.Row
-                database.execute("PRAGMA secure_delete = ON")
-                database.execute("BEGIN IMMEDIATE")
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT_VERSION:
-                    raise InputError(f"{self._path} was written by a newer dkfnd; upgrade to open it.")
-                if not version:
-                    database.execute("CREATE TABLE entry (id TEXT UNIQUE, checked, headline TEXT, verdict, whole TEXT)")
-                    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                yield database
-        except (OSError, sqlite3.Error) as error:
-            raise DkfndError(f"Cannot use the history in {self._path} ({first_line(error)}); move it away.") from None
 
 
 def _entry(database: sqlite3.Connection, entry_id: str) -> Entry | None:
     row = database.execute("SELECT whole FROM entry WHERE id = ?", (entry_id,)).fetchone()
-    return Entry.model_validate_json(row["whole"]) if row else None
+    return Entry.model_validate_json(row[0]) if row else None

@@ -3,13 +3,14 @@
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import Example, NewsItem
 from dkfnd.tools.readers.items import Placed, as_bank, distinct, refuse
+from dkfnd.tools.storage.database import Database
 
 FORMAT_VERSION = 1
 # Fitting takes time cubic, and memory square, in the number of examples.
@@ -19,7 +20,6 @@ _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}", re.IGNORECASE)
 _SCHEMA = (
     "CREATE TABLE example (id TEXT NOT NULL UNIQUE, label TEXT NOT NULL, item TEXT NOT NULL)",
     "CREATE TABLE revision AS SELECT '' AS mark",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 
 
@@ -36,6 +36,13 @@ class Bank:
             raise InputError(f"{name!r} cannot name a bank; use letters, digits, - and _. The name comes first.")
         self.name = name.lower()
         self._path = home / "banks" / f"{self.name}.sqlite"
+        self._database = Database(
+            path=self._path,
+            name=f"The bank {self.name}",
+            version=FORMAT_VERSION,
+            schema=_SCHEMA,
+            failure=lambda cause: DkfndError(f"Cannot use the bank in {self._path}: {cause}."),
+        )
         self._latest: tuple[str | None, tuple[Example, ...]] = (None, ())
 
     @classmethod
@@ -102,23 +109,12 @@ class Bank:
 
     @contextmanager
     def _transaction(self, *, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
-        if create:
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        elif not self._path.exists():
+        if not create and not self._path.exists():
             raise InputError(f"There is no bank {self.name!r}; `dkfnd examples list` shows those there are.")
-        try:
-            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as database, database:
-                database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT_VERSION:
-                    raise InputError(f"The bank {self.name} was written by a newer dkfnd; upgrade to open it.")
-                for statement in () if version else _SCHEMA:
-                    database.execute(statement)
-                yield database
-                if write:
-                    database.execute("UPDATE revision SET mark = ?", (uuid4().hex,))
-        except sqlite3.Error as error:
-            raise DkfndError(f"Cannot use the bank in {self._path}: {first_line(error)}.") from None
+        with self._database.transaction(write=write) as database:
+            yield database
+            if write:
+                database.execute("UPDATE revision SET mark = ?", (uuid4().hex,))
 
 
 def _placed(database: sqlite3.Connection) -> list[Placed]:

@@ -2,13 +2,20 @@
 
 import hashlib
 import json
-import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
-from dkfnd.errors import DkfndError, first_line
+from dkfnd.errors import DkfndError
+from dkfnd.tools.storage.database import Database
+
+FORMAT_VERSION = 1
+# A cache that carries no version may hold any of these already.
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS result (key BLOB PRIMARY KEY, value BLOB)",
+    "CREATE TABLE IF NOT EXISTS recent (key BLOB PRIMARY KEY, made REAL, value BLOB)",
+    "CREATE INDEX IF NOT EXISTS age ON recent (made)",
+)
 
 
 class Cache:
@@ -16,15 +23,23 @@ class Cache:
 
     def __init__(self, home: Path) -> None:
         # The format version is in the name, so that releases with different formats never meet.
-        self._path = home / "cache-v1.sqlite"
+        path = home / f"cache-v{FORMAT_VERSION}.sqlite"
+        self._database = Database(
+            path=path,
+            name=str(path),
+            version=FORMAT_VERSION,
+            schema=_SCHEMA,
+            failure=lambda cause: DkfndError(f"Cannot use the cache {path} ({cause}); delete it, or set DKFND_HOME."),
+            pragmas=["synchronous = OFF"],
+        )
 
     def get(self, *key: object) -> bytes | None:
-        with self._open() as database:
+        with self._database.transaction() as database:
             row = database.execute("SELECT value FROM result WHERE key = ?", (_digest(key),)).fetchone()
         return row[0] if row else None
 
     def put(self, value: bytes, *key: object) -> None:
-        with self._open() as database:
+        with self._database.transaction(write=True) as database:
             database.execute("INSERT OR REPLACE INTO result VALUES (?, ?)", (_digest(key), value))
 
     def fetch(self, compute: Callable[[], bytes], *key: object) -> bytes:
@@ -34,30 +49,15 @@ class Cache:
 
     def fetch_recent(self, compute: Callable[[], bytes], seconds: float, *key: object) -> bytes:
         """Like `fetch`, for a value that is good for `seconds` only. What has expired is erased."""
-        with self._open() as database:
-            database.execute("CREATE TABLE IF NOT EXISTS recent (key BLOB PRIMARY KEY, made REAL, value BLOB)")
-            database.execute("CREATE INDEX IF NOT EXISTS age ON recent (made)")
+        with self._database.transaction(write=True) as database:
             database.execute("DELETE FROM recent WHERE made <= ?", (time.time() - seconds,))
             row = database.execute("SELECT value FROM recent WHERE key = ?", (_digest(key),)).fetchone()
         if row:
             return bytes(row[0])
         value = compute()
-        with self._open() as database:
+        with self._database.transaction(write=True) as database:
             database.execute("INSERT OR REPLACE INTO recent VALUES (?, ?, ?)", (_digest(key), time.time(), value))
         return value
-
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with closing(sqlite3.connect(self._path, timeout=30)) as database, database:
-                database.execute("PRAGMA synchronous = OFF")
-                database.execute("CREATE TABLE IF NOT EXISTS result (key BLOB PRIMARY KEY, value BLOB)")
-                yield database
-        except (OSError, sqlite3.Error) as error:
-            raise DkfndError(
-                f"Cannot use the cache {self._path} ({first_line(error)}); delete it, or set DKFND_HOME."
-            ) from None
 
 
 def _digest(key: object) -> bytes:
