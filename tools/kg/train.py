@@ -22,6 +22,7 @@ from dkfnd.tools.kg.dataset import Dataset, read_splits
 from dkfnd.tools.kg.names import Names, Part, read_names
 from dkfnd.tools.kg.store import FORMAT, write_graph
 from dkfnd.tools.models.devices import best_device
+from dkfnd.tools.runtime import journal
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def train(dataset: Dataset, recipe: Recipe, device: torch.device) -> tuple[Embed
             logger.debug("Epoch %d of %d", epoch, recipe.epochs)
             continue
         mrr = ranking.mrr(entities, relations, "valid")
-        logger.info("Epoch %d: validation MRR %.3f", epoch, mrr)
+        journal.status(f"Epoch {epoch}: validation MRR {mrr:.3f}")
         if mrr > metrics.get("valid_mrr", 0.0):
             best_epoch, metrics, best = epoch, {"valid_mrr": mrr}, (entities.clone(), relations.clone())
         elif epoch - best_epoch >= _PATIENCE:

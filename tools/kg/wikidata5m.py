@@ -1,6 +1,5 @@
 """Fetches the paper's model: LibKGE's ComplEx for Wikidata5M, with its ids and aliases."""
 
-import logging
 import shutil
 import tarfile
 import zlib
@@ -13,9 +12,8 @@ from dkfnd.tools.kg.dataset import read_ids
 from dkfnd.tools.kg.libkge import import_checkpoint
 from dkfnd.tools.kg.store import FORMAT
 from dkfnd.tools.readers.text import MAX_FILE_BYTES
+from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.download import download
-
-logger = logging.getLogger(__name__)
 
 _DATASET_FILES = ("train.txt", "valid.txt", "test.txt", "entity_ids.del", "relation_ids.del")
 _ALIAS_FILES = ("wikidata5m_entity.txt", "wikidata5m_relation.txt")
@@ -40,7 +38,7 @@ def fetch_wikidata5m(out: Path, settings: Settings, *, overwrite: bool = False) 
     if len(list(aliases.iterdir())) != len(_ALIAS_FILES):
         alias_archive.unlink()
         raise DownloadError(f"The alias archive lacks {' or '.join(_ALIAS_FILES)}; check its address.")
-    logger.info("Numbering the entities")
+    journal.status("Numbering the entities")
     ids = read_ids(_unpack(dataset_archive, _DATASET_FILES, work / "dataset"))
     if list(ids.relation_ids[: len(_FIRST_RELATIONS)]) != _FIRST_RELATIONS:
         dataset_archive.unlink()
@@ -49,7 +47,7 @@ def fetch_wikidata5m(out: Path, settings: Settings, *, overwrite: bool = False) 
             "point DKFND_WIKIDATA5M_DATASET_URL at LibKGE's archive."
         )
     checkpoint = download(str(settings.wikidata5m_model_url), work / "wikidata5m-complex.pt")
-    logger.info("Importing the model and indexing its aliases")
+    journal.status("Importing the model and indexing its aliases")
     import_checkpoint(checkpoint, out, ids=ids, aliases=aliases, overwrite=overwrite)
     shutil.rmtree(work)
 

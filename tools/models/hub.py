@@ -1,6 +1,5 @@
 """Gets a model onto the disk and loads it once, saying first how large a download will be."""
 
-import logging
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,6 @@ from rich.filesize import decimal
 from dkfnd.errors import DkfndError, ModelUnavailableError, first_line
 from dkfnd.tools.runtime import journal
 
-logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # transformers breaks when two threads import it, and changes process-wide state while it loads a model.
@@ -36,7 +34,6 @@ def load_once(key: Hashable, load: Callable[[], T]) -> T:
 
 def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
     """Calls `load` with the folder of `name`. `option` is how the user would choose another model."""
-    logger.info("Loading %s", name)
     journal.status(f"Loading {name}")
     with _named_failure(name, option):
         try:
@@ -111,8 +108,7 @@ def _download(name: str) -> str:
         file for file in sizes if "pytorch_model" in file and file.endswith(".bin")
     ]
     total = sum(sizes[file] or _size(name, file) for file in weights)
-    logger.warning("Downloading %s (%s), once.", name, decimal(total) if total else "size not stated")
-    journal.status(f"Downloading {name} ({decimal(total) if total else 'size not stated'}), once")
+    journal.status(f"Downloading {name} ({decimal(total) if total else 'size not stated'}), once", warn=True)
     # Weights come last, so that a folder with weights in it is a folder with a tokenizer too.
     snapshot_download(name, allow_patterns=small)
     return str(snapshot_download(name, allow_patterns=weights))

@@ -1,14 +1,12 @@
 """The examples whose concepts are nearest to an item's: D and II in section 4.2.1."""
 
-import logging
 from collections.abc import Callable, Sequence
 
 from dkfnd.item import Example, Neighbour, NewsItem
 from dkfnd.tools.examples.given import Examples, Fitted
 from dkfnd.tools.examples.neighbours import NeighbourIndex
 from dkfnd.tools.models.encoder import Vectors
-
-logger = logging.getLogger(__name__)
+from dkfnd.tools.runtime import journal
 
 
 class Datastore:
@@ -32,6 +30,6 @@ class Datastore:
     def _build(self, examples: Sequence[Example]) -> NeighbourIndex:
         concept_lists = []
         for number, example in enumerate(examples, start=1):
-            logger.info("Reading example %d of %d", number, len(examples))
+            journal.status(f"Reading example {number} of {len(examples)}")
             concept_lists.append(self._concepts_of(example.item))
         return NeighbourIndex(examples, self._vectors(concept_lists))

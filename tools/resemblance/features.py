@@ -1,6 +1,5 @@
 """What the classifier sees of an item: its style, its topic and its words."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,10 +13,9 @@ from dkfnd.item import NewsItem
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder, Vectors
 from dkfnd.tools.models.hub import load_once
+from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.cache import Cache
 from dkfnd.tools.text.cues import without_planted
-
-logger = logging.getLogger(__name__)
 
 _PHRASE_CHARACTERS = 8000
 _TOPIC_CHARACTERS = 2500
@@ -62,7 +60,7 @@ class FeatureReader:
         rows = []
         for done, item in enumerate(items):
             if done % 50 == 0:
-                logger.info("Reading %s: %d of %d", kind, done + 1, len(items))
+                journal.status(f"Reading {kind}: {done + 1} of {len(items)}")
             rows.append(self._recent(_whole_text(item), True))
         return Features.stack(rows)
 

@@ -1,5 +1,6 @@
 """What happens during one step: its notes for the reader, what it costs, and the words that it streams."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +10,8 @@ from dataclasses import dataclass, field
 
 from dkfnd.errors import StoppedError
 from dkfnd.report import Step
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -86,7 +89,9 @@ def is_watched() -> bool:
     return _journal().watched
 
 
-def status(text: str) -> None:
+def status(text: str, *, warn: bool = False) -> None:
+    """Progress, for the log and for whoever follows the check. With `warn` it shows even where no log is set up."""
+    logger.log(logging.WARNING if warn else logging.INFO, "%s", text)
     _journal().tell("status", text)
 
 
