@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
-from time import monotonic
 from typing import Any
 
 import httpx
 
 from dkfnd.errors import PageError
 from dkfnd.settings import Settings
-from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime.rate_limiter import RateLimiter
+from dkfnd.tools.runtime.retries import asked_wait
 
 MAX_PAGE_BYTES = 5_000_000
 MAX_REDIRECTS = 5
@@ -34,11 +34,6 @@ _STATUSES = {
 }
 
 
-class _Host:
-    def __init__(self) -> None:
-        self.turn, self.free_at = threading.Lock(), 0.0
-
-
 class Fetcher:
     """A host gets one request at a time, with a pause between them, which is longer if it asks for that."""
 
@@ -46,7 +41,7 @@ class Fetcher:
         self._timeout, self._apart = settings.link_timeout, settings.link_seconds_apart
         self._private = {host.casefold() for host in settings.private_hosts}
         self._agent = f"dkfnd/{version('dkfnd')}"
-        self._hosts: dict[str, _Host] = {}
+        self._hosts: dict[str, RateLimiter] = {}
 
     def __call__(self, link: str) -> tuple[bytes, str]:
         """The page and its final address. Raises `PageError`."""
@@ -69,7 +64,8 @@ class Fetcher:
 
     def _get(self, url: httpx.URL) -> tuple[httpx.Response, bytes]:
         *others, last = self._addresses(url)
-        with self._politely(url.host) as host:
+        host = self._hosts.setdefault(url.host, RateLimiter(url.host, 1, self._apart))
+        with host.turn():
             for address in others[:2]:
                 try:
                     return self._request(url, address, host)
@@ -87,17 +83,7 @@ class Fetcher:
             raise PageError(f"{url.host} is a private address, and is not in DKFND_PRIVATE_HOSTS")
         return addresses
 
-    @contextmanager
-    def _politely(self, name: str) -> Iterator[_Host]:
-        host = self._hosts.setdefault(name, _Host())
-        with journal.holding(host.turn):
-            journal.sleep(max(0.0, host.free_at - monotonic()))
-            try:
-                yield host
-            finally:
-                host.free_at = max(host.free_at, monotonic() + self._apart)
-
-    def _request(self, url: httpx.URL, address: str, host: _Host) -> tuple[httpx.Response, bytes]:
+    def _request(self, url: httpx.URL, address: str, host: RateLimiter) -> tuple[httpx.Response, bytes]:
         """Connects to the very address that was checked, so that a second look-up cannot give another."""
         headers = {"Host": url.netloc.decode(), "User-Agent": self._agent, "Accept-Encoding": "gzip"}
         with (
@@ -110,8 +96,8 @@ class Fetcher:
                 extensions={"sni_hostname": url.raw_host.decode(), "trace": trace},
             ) as response,
         ):
-            if (asked := response.headers.get("retry-after", "")).isdecimal():
-                host.free_at = monotonic() + min(float(asked), _LONGEST_PAUSE)
+            if asked := asked_wait(response.headers):
+                host.pause(min(asked, _LONGEST_PAUSE))
             return response, b"" if response.has_redirect_location else _body(response)
 
 

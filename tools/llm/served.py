@@ -1,6 +1,8 @@
 """A model behind any OpenAI-compatible server."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 import openai
 from langchain_core.messages import AIMessage, BaseMessage
@@ -11,6 +13,11 @@ from dkfnd.errors import ModelUnavailableError, ReplyError, StoppedError
 from dkfnd.prompts.reply import object_schema
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.chat import QUIET, ChatModel, relayed
+from dkfnd.tools.runtime.retries import Setback, asked_wait, retried
+
+T = TypeVar("T")
+
+_PATIENCE = 120
 
 
 class _CannotStreamError(Exception):
@@ -36,7 +43,8 @@ class ServedModel(ChatModel):
             # Always given, or the client would send OPENAI_API_KEY to whatever server this is.
             api_key=key or SecretStr("none"),
             timeout=timeout,
-            max_retries=2,
+            # The client's own pauses would go on after a check is stopped.
+            max_retries=0,
             use_responses_api=False,
         )
         super().__init__(client, max_new_tokens=sampling.max_new_tokens, context=context)
@@ -101,9 +109,9 @@ class ServedModel(ChatModel):
         try:
             # In `extra_body` fields go as they are; the client would rename some, and raise on a cut reply.
             if not live:
-                return self._model.invoke(messages, QUIET, extra_body=body, stream=False)
+                return self._retried(lambda: self._model.invoke(messages, QUIET, extra_body=body, stream=False))
             try:
-                reply = relayed(self._model.stream(messages, QUIET, extra_body=body))
+                reply = relayed(self._retried(lambda: _begun(self._model.stream(messages, QUIET, extra_body=body))))
             except (StoppedError, openai.OpenAIError):
                 raise
             except Exception:  # noqa: BLE001 - a stream that breaks raises whatever the client's HTTP library does
@@ -131,6 +139,22 @@ class ServedModel(ChatModel):
             raise ReplyError(f"{where} answered HTTP {error.status_code}; try again later.") from None
         except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError):
             raise ReplyError(f"{where} did not send a chat completion; check --llm-url.") from None
+
+    def _retried(self, request: Callable[[], T]) -> T:
+        return retried(request, self._setback, patience=_PATIENCE)
+
+    def _setback(self, error: BaseException) -> Setback | None:
+        where = f"The server at {self._server}"
+        if isinstance(error, openai.APIStatusError):
+            code, headers = error.status_code, error.response.headers
+            may_pass = (code >= 500 or code in (408, 409, 429)) and headers.get("x-should-retry") != "false"
+            return Setback(f"{where} answered HTTP {code}", asked_wait(headers)) if may_pass else None
+        return Setback(f"{where} did not answer") if isinstance(error, openai.APIConnectionError) else None
+
+
+def _begun(chunks: Iterator[T]) -> Iterator[T]:
+    """Sends the request. Only this much of a stream may be tried again, or its words would be shown twice."""
+    return chain(list(islice(chunks, 1)), chunks)
 
 
 def _never_connected(error: BaseException | None) -> bool:

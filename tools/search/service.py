@@ -3,7 +3,6 @@
 import json
 import logging
 import re
-import threading
 from collections.abc import Mapping
 from time import monotonic
 from typing import Any
@@ -11,12 +10,9 @@ from typing import Any
 import httpx
 
 from dkfnd.errors import SearchError
-from dkfnd.tools.runtime.journal import holding, sleep, status
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
+from dkfnd.tools.runtime.retries import Setback, asked_wait, retried
 
-logger = logging.getLogger(__name__)
-
-ATTEMPTS = 3
 MAX_REPLY_BYTES = 5_000_000
 USUAL_PER_MINUTE = 120
 
@@ -49,42 +45,32 @@ class JsonService:
         self._name, self._url, self._refusals = name, url, refusals
         self._timeout, self._patience, self._user_agent = timeout, patience, user_agent
         self._limiter = RateLimiter(name, per_minute)
-        self._one_at_a_time = threading.Lock()
 
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
         """Raises `SearchError` with no cause attached: httpx's errors quote the URL, key and all."""
-        patience = self._patience
-        for attempt in range(ATTEMPTS):
-            wait = 0.5 * 2**attempt
-            try:
-                response, body = self._request(params)
-            except httpx.TimeoutException:
-                problem = "did not answer in time"
-            except httpx.HTTPError:
-                problem = "could not be reached"
-            else:
-                code = response.status_code
-                if code == 200:
-                    return self._parse(body)
-                problem = self._refusals.get(code, f"answered HTTP {code}")
-                if code in self._refusals or (code < 500 and code != 429):
-                    break
-                if code == 429:
-                    problem = "is limiting the rate of requests (HTTP 429)"
-                if (asked := response.headers.get("retry-after", "")).isdecimal():
-                    wait = float(asked)
-            if attempt == ATTEMPTS - 1 or wait > patience:
-                problem += "; try again later"
-                break
-            logger.info("%s %s; trying again in %.1f s", self._name, problem, wait)
-            status(f"{self._name} {problem}; trying again")
-            sleep(wait)
-            patience -= wait
-        raise SearchError(f"{self._name} {problem}.")
+        try:
+            return self._parse(retried(lambda: self._request(params), self._setback, patience=self._patience))
+        except httpx.HTTPError as error:
+            problem = self._problem(error) + ("; try again later" if self._setback(error) else "")
+        raise SearchError(f"{problem}.")
 
-    def _request(self, params: Mapping[str, str | int]) -> tuple[httpx.Response, bytes]:
-        with holding(self._one_at_a_time):
-            self._limiter.wait()
+    def _setback(self, error: BaseException) -> Setback | None:
+        if isinstance(error, httpx.HTTPStatusError):
+            code = error.response.status_code
+            may_pass = code not in self._refusals and (code >= 500 or code == 429)
+            return Setback(self._problem(error), asked_wait(error.response.headers)) if may_pass else None
+        return Setback(self._problem(error)) if isinstance(error, httpx.HTTPError) else None
+
+    def _problem(self, error: httpx.HTTPError) -> str:
+        if isinstance(error, httpx.HTTPStatusError):
+            code = error.response.status_code
+            usual = "is limiting the rate of requests (HTTP 429)" if code == 429 else f"answered HTTP {code}"
+            return f"{self._name} {self._refusals.get(code, usual)}"
+        late = isinstance(error, httpx.TimeoutException)
+        return f"{self._name} {'did not answer in time' if late else 'could not be reached'}"
+
+    def _request(self, params: Mapping[str, str | int]) -> bytes:
+        with self._limiter.turn():
             deadline = monotonic() + self._timeout
             body = bytearray()
             headers = {"User-Agent": self._user_agent}
@@ -95,7 +81,9 @@ class JsonService:
                         raise SearchError(f"{self._name} sent over {MAX_REPLY_BYTES:,} bytes; check its address.")
                     if monotonic() > deadline:
                         raise httpx.ReadTimeout("The reply is trickling in.")
-            return response, bytes(body)
+        if response.status_code != 200:
+            raise httpx.HTTPStatusError("There is no answer.", request=response.request, response=response)
+        return bytes(body)
 
     def _parse(self, body: bytes) -> dict[str, Any]:
         try:

@@ -8,6 +8,7 @@ from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
+from dkfnd.tools.runtime.retries import Setback, retried
 from dkfnd.tools.search.source import Query
 
 _PER_MINUTE = 20
@@ -53,11 +54,20 @@ class Web:
         import ddgs
         from ddgs.exceptions import DDGSException
 
-        for _ in range(_ATTEMPTS):
+        def request() -> list[dict[str, Any]]:
             self._limiter.wait()
             try:
                 return list(getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit))
             except DDGSException as error:
                 if "no results" in str(error).lower():
                     return []
-        return None
+                raise
+
+        def setback(error: BaseException) -> Setback | None:
+            # The rate limiter is pause enough.
+            return Setback("Web search failed", wait=0) if isinstance(error, DDGSException) else None
+
+        try:
+            return retried(request, setback, attempts=_ATTEMPTS)
+        except DDGSException:
+            return None

@@ -1,7 +1,6 @@
 """Large downloads that go on from where they stopped."""
 
 import hashlib
-import logging
 import re
 import time
 from pathlib import Path
@@ -10,11 +9,10 @@ import httpx
 from rich.filesize import decimal
 
 from dkfnd.errors import DownloadError, first_line
+from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime.retries import Setback, retried
 
-logger = logging.getLogger(__name__)
-
-_TRIES_WITHOUT_PROGRESS = 3
-_MOST_TRIES = 50
+_MOST_BREAKS = 50
 _SECONDS_BETWEEN_REPORTS = 10
 
 
@@ -24,21 +22,15 @@ def download(url: str, target: Path, *, sha256: str | None = None) -> Path:
         return target
     part = target.with_name(f"{target.name}.part")
     part.touch()
-    stalled = 0
-    for tries in range(1, _MOST_TRIES + 1):
-        before = part.stat().st_size
-        try:
-            _continue(url, part)
-            break
-        except httpx.HTTPError as error:
-            status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
-            if status and status < 500 and status not in (416, 429):
-                raise DownloadError(f"{url} answered HTTP {status}; set its DKFND_*_URL to another copy.") from None
-            stalled = 0 if part.stat().st_size > before else stalled + 1
-            if stalled == _TRIES_WITHOUT_PROGRESS or tries == _MOST_TRIES:
-                cause = f"HTTP {status}" if status else first_line(error)
-                raise DownloadError(f"Cannot download {url} ({cause}); run the same command to resume.") from None
-            time.sleep(stalled / 2)
+    try:
+        # Only tries that gain nothing count against the retries.
+        if not any(retried(lambda: _gain(url, part), _setback) for _ in range(_MOST_BREAKS)):
+            raise httpx.ReadError(f"it broke off {_MOST_BREAKS} times")
+    except httpx.HTTPError as error:
+        cause = f"HTTP {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else first_line(error)
+        if _setback(error):
+            raise DownloadError(f"Cannot download {url} ({cause}); run the same command to resume.") from None
+        raise DownloadError(f"{url} answered {cause}; set its DKFND_*_URL to another copy.") from None
     if sha256:
         with part.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -46,6 +38,25 @@ def download(url: str, target: Path, *, sha256: str | None = None) -> Path:
             part.unlink()
             raise DownloadError(f"{url} has the SHA-256 {digest}, not the one expected; run the command again.")
     return part.replace(target)
+
+
+def _setback(error: BaseException) -> Setback | None:
+    if isinstance(error, httpx.HTTPStatusError):
+        code = error.response.status_code
+        return Setback(f"The download met HTTP {code}") if code >= 500 or code in (416, 429) else None
+    return Setback("The download failed") if isinstance(error, httpx.HTTPError) else None
+
+
+def _gain(url: str, part: Path) -> bool:
+    """Whether the file is now whole. Raises unless it has at least grown."""
+    before = part.stat().st_size
+    try:
+        _continue(url, part)
+    except httpx.HTTPError:
+        if part.stat().st_size <= before:
+            raise
+        return False
+    return True
 
 
 def _continue(url: str, part: Path) -> None:
@@ -71,7 +82,7 @@ def _continue(url: str, part: Path) -> None:
         total = (
             int(size[0]) if (size := re.search(r"\d+$", extent or response.headers.get("content-length", ""))) else 0
         )
-        logger.warning("Downloading %s (%s).", part.stem, decimal(total - have) if total else "size not stated")
+        journal.status(f"Downloading {part.stem} ({decimal(total - have) if total else 'size not stated'})", warn=True)
         tag = response.headers.get("etag", "W/")
         reported = time.monotonic()
         with part.open("ab" if have else "wb") as file:
@@ -81,6 +92,6 @@ def _continue(url: str, part: Path) -> None:
                 have += file.write(chunk)
                 if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                     reported = time.monotonic()
-                    logger.info("%s: %s so far", part.stem, decimal(have))
+                    journal.status(f"{part.stem}: {decimal(have)} so far")
         if have < total:
             raise httpx.ReadError("the file was cut short")

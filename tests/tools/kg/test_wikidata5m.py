@@ -101,6 +101,12 @@ def test_a_file_that_changed_meanwhile_is_not_spliced(server, tmp_path):
     assert download(server.url, tmp_path / "file").read_bytes() == b"NEW NEW NEW"
 
 
+def test_a_download_that_keeps_gaining_outlasts_the_retries(server, tmp_path):
+    server.replies = [lambda request: part_of(b"0123456789", request, cut_after=2)]
+    assert download(server.url, tmp_path / "file").read_bytes() == b"0123456789"
+    assert len(server.requests) == 5
+
+
 def test_a_missing_file_is_not_asked_for_again(server, tmp_path):
     server.replies = [Reply(status=404)]
     with pytest.raises(DownloadError, match="HTTP 404"):

@@ -12,6 +12,7 @@ from dkfnd.errors import PageError
 from dkfnd.settings import Settings
 from dkfnd.tools.links import fetch
 from dkfnd.tools.links.fetch import Fetcher, is_public
+from dkfnd.tools.runtime import rate_limiter
 from support import ARTICLE
 from support.server import Reply, Server, page
 
@@ -105,6 +106,15 @@ def test_a_host_gets_a_pause_between_requests(server):
         for thread in threads:
             getattr(thread, act)()
     assert times[1] - times[0] >= 0.3
+
+
+def test_a_host_that_asks_for_a_longer_pause_gets_it_up_to_a_minute(server, monkeypatch):
+    monkeypatch.setattr(rate_limiter, "sleep", (waits := []).append)
+    server.replies = [page(ARTICLE, **{"retry-after": seconds}) for seconds in ("30", "9999")]
+    get = fetcher()
+    for _ in range(3):
+        get(server.url)
+    assert waits == pytest.approx([30, 60], abs=5)
 
 
 def test_the_graph_reads_a_link_and_never_judges_a_dead_one(server):

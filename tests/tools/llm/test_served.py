@@ -1,10 +1,12 @@
+import json
 import math
+import threading
 import time
 
 import pytest
 
 from dkfnd import Detector, InputError, ModelUnavailableError, NewsItem, Settings
-from dkfnd.errors import ReplyError
+from dkfnd.errors import ReplyError, StoppedError
 from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.tools.llm.choice import open_llm
 from dkfnd.tools.runtime import journal
@@ -91,6 +93,38 @@ def test_server_errors_are_named_and_never_repeat_the_key(server, status, failur
     assert len(server.requests) <= 3
 
 
+def streamed(text, cut_after=None):
+    choices = [{"delta": {"role": "assistant", "content": text}}, {"delta": {}, "finish_reason": "stop"}]
+    body = "".join(f"data: {json.dumps({'choices': [choice]})}\n\n" for choice in choices)
+    return Reply(body.encode(), headers={"content-type": "text/event-stream"}, cut_after=cut_after)
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_busy_server_is_asked_again(server, watched):
+    good = (streamed if watched else completion)("[This is real news] It is so.")
+    server.replies, told = [Reply({}, 503, {"retry-after": 0}), Reply({}, 429, {"retry-after-ms": 1}), good], []
+    with journal.keeping(journal.Journal(lambda kind, text: told.append(kind), watched=watched)):
+        assert served(server.url).decide(PROMPT).verdict == "real"
+    assert told == ["status", "status", *["token"] * watched]
+
+
+def test_a_stream_that_breaks_midway_never_shows_its_words_twice(server):
+    server.replies, told = [streamed("[This is real news] It is so.", cut_after=-20)], []
+    with (
+        journal.keeping(journal.Journal(lambda kind, text: told.append(text), watched=True)),
+        pytest.raises(ReplyError),
+    ):
+        served(server.url).decide(PROMPT)
+    assert told.count("It is so.") == 1
+
+
+def test_a_stopped_check_does_not_wait_out_a_busy_server(server):
+    server.replies, stop = [Reply({}, 429, {"retry-after": 100})], threading.Event()
+    with journal.keeping(journal.Journal(lambda kind, text: stop.set(), stop)), pytest.raises(StoppedError):
+        served(server.url).decide(PROMPT)
+    assert len(server.requests) == 1
+
+
 def test_a_slow_server_fails_the_step_and_an_absent_one_the_run(server):
     server.replies = [lambda _: time.sleep(1) or completion("late")]
     with pytest.raises(ReplyError, match="in time"):
@@ -138,6 +172,15 @@ def test_sparse_or_broken_logprobs_never_give_certainty(server, logprob, p_fake)
     tokens = [{"token": "[This is"}, {"token": " fake", "top_logprobs": [{"token": " fake", "logprob": logprob}]}]
     server.replies = [completion("[This is fake news] So.", {"content": tokens})]
     assert served(server.url).decide(PROMPT).p_fake == p_fake
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("finding", "verdict"), [("refuted", "fake"), ("supported", "unverified")])
+def test_a_served_model_can_refute_a_false_claim_but_cannot_pass_it(server, finding, verdict):
+    server.replies = [completion(json.dumps({"reason": "It says so.", "finding": finding, "passage": 1}))]
+    item = {"text": "Ann Lee was born in Rome.", "evidence": ["Ann Lee was born in Oslo."]}
+    report = Detector(llm="openai:m", llm_url=server.url, search="none").check(item)
+    assert (report.verdict, report.run.llm_replies_parsed) == (verdict, 1)
 
 
 def test_a_server_that_cannot_stream_is_asked_for_the_whole_reply_from_then_on(server):

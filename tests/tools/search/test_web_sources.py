@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from dkfnd import InputError, NewsItem, Settings
 from dkfnd.errors import SearchError
-from dkfnd.tools.runtime import rate_limiter as pace
+from dkfnd.tools.runtime import rate_limiter, retries
 from dkfnd.tools.search import service
 from dkfnd.tools.search.serpapi import SerpApi
 from dkfnd.tools.search.source import Query, plain_words
@@ -17,6 +17,16 @@ from dkfnd.tools.search.wikipedia import Wikipedia
 from support.server import Reply, recorded
 
 KEY = "secret-key-123"
+
+# Model-written replies about invented places, in the shapes that MediaWiki sends. Its pages come in no order.
+PAGES = [
+    {"pageid": 7, "ns": 0, "title": "Orrin dam", "index": 2, "extract": "The dam was finished in 1931."},
+    {"pageid": 3, "ns": 0, "title": "Lake Orrin", "index": 1, "extract": "Lake Orrin is a lake in Verland."},
+]
+FOUND = Reply({"batchcomplete": True, "continue": {"gsroffset": 2}, "query": {"pages": PAGES}})
+FOUND_IN_FORMAT_1 = Reply({"batchcomplete": "", "query": {"pages": {str(page["pageid"]): page for page in PAGES}}})
+NOTHING_FOUND = Reply({"batchcomplete": True})
+TOO_MANY = Reply(b"Please slow down.", 429, {"content-type": "text/plain", "retry-after": "30"})
 
 
 def query(*terms):
@@ -26,7 +36,7 @@ def query(*terms):
 @pytest.fixture
 def waits(monkeypatch):
     asked = []
-    for module in (service, pace):
+    for module in (retries, rate_limiter):
         monkeypatch.setattr(module, "sleep", asked.append)
     return asked
 
@@ -87,23 +97,29 @@ def test_serpapi_without_a_key_names_the_cure():
 
 
 @pytest.mark.parametrize("name", ["wikipedia_generator_extracts_v1", "wikipedia_generator_extracts_v2"])
-def test_wikipedia_pages_come_in_rank_order_with_links(server, wikipedia, name):
+def test_wikipedias_recorded_replies_are_read(server, wikipedia, name):
     server.replies = [recorded(name)]
-    found = wikipedia.search(query(), 8)
-    assert [passage.title for passage in found[:2]] == ["Arthropod", "Arthropod eye"]
-    assert found[1].url == f"{server.url}/wiki/Arthropod_eye"
-    assert found[1].text.startswith("Apposition eyes")
+    assert [passage.title for passage in wikipedia.search(query(), 2)] == ["Arthropod", "Arthropod eye"]
+
+
+@pytest.mark.parametrize("reply", [FOUND, FOUND_IN_FORMAT_1])
+def test_wikipedia_pages_come_in_rank_order_with_links(server, wikipedia, reply):
+    server.replies = [reply]
+    assert [(passage.title, passage.url, passage.text) for passage in wikipedia.search(query(), 8)] == [
+        ("Lake Orrin", f"{server.url}/wiki/Lake_Orrin", "Lake Orrin is a lake in Verland."),
+        ("Orrin dam", f"{server.url}/wiki/Orrin_dam", "The dam was finished in 1931."),
+    ]
     assert re.fullmatch(r"dkfnd/[\d.]+ \(desk@example.org\)", server.requests[0].headers["user-agent"])
 
 
 def test_wikipedia_is_asked_again_with_fewer_terms(server, wikipedia):
-    server.replies = [recorded("wikipedia_generator_empty")]
+    server.replies = [NOTHING_FOUND]
     assert wikipedia.search(query(*"abcde"), 8) == []
     assert [request.query["gsrsearch"] for request in server.requests] == ["a b c d e", "a b c", "a b", "a"]
 
 
 def test_wikipedia_is_sent_plain_words_within_its_limit(server, wikipedia):
-    server.replies = [recorded("wikipedia_generator_extracts_v2")]
+    server.replies = [FOUND]
     wikipedia.search(query('intitle:"U.S. dam*" NOT -river~', *["long words"] * 50), 8)
     words = server.requests[0].query["gsrsearch"]
     assert words.startswith("intitle U.S dam not river long")
@@ -111,25 +127,25 @@ def test_wikipedia_is_sent_plain_words_within_its_limit(server, wikipedia):
 
 
 def test_wikipedia_pages_without_text_are_not_evidence(server, wikipedia):
-    server.replies = [recorded("wikipedia_generator_unordered")]
+    pages = [{"title": "Orrin", "index": 1}, {"title": "Orrin dam", "index": 2, "extract": " "}]
+    server.replies = [Reply({"batchcomplete": True, "query": {"pages": pages}})]
     assert wikipedia.search(query(), 8) == []
 
 
-@pytest.mark.parametrize("name", ["wikipedia_error_200", "wikipedia_query_too_long"])
-def test_a_wikipedia_error_inside_http_200_is_a_failure(server, wikipedia, name):
-    server.replies = [reply := recorded(name)]
-    with pytest.raises(SearchError, match=reply.body["error"]["code"]):
+def test_a_wikipedia_error_inside_http_200_is_a_failure(server, wikipedia):
+    server.replies = [Reply({"error": {"code": "cirrussearch-query-too-long", "info": "That is too long."}})]
+    with pytest.raises(SearchError, match="cirrussearch-query-too-long"):
         wikipedia.search(query(), 8)
 
 
 def test_a_rate_limit_is_waited_out_as_long_as_asked(server, wikipedia, waits):
-    server.replies = [recorded("wikimedia_429"), recorded("wikipedia_generator_extracts_v2")]
-    assert wikipedia.search(query(), 8)[0].title == "Arthropod"
+    server.replies = [TOO_MANY, FOUND]
+    assert wikipedia.search(query(), 8)[0].title == "Lake Orrin"
     assert waits == [30]
 
 
 def test_a_lasting_rate_limit_is_given_up_within_the_patience(server, wikipedia, waits):
-    server.replies = [recorded("wikimedia_429")]
+    server.replies = [TOO_MANY]
     with pytest.raises(SearchError, match="429"):
         wikipedia.search(query(), 8)
     assert waits == [30]
