@@ -12,6 +12,7 @@ from dkfnd.errors import DkfndError, StoppedError
 from dkfnd.event import Event
 from dkfnd.graph.detector import Detector
 from dkfnd.item import NewsItem
+from dkfnd.tools.runtime import journal
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ class CheckQueue:
             logger.warning("%s", error)
             self.models = "failed"
         else:
-            logger.info("The models are ready.")
+            journal.status("The models are ready.")
             self.models = "ready"
 
     def close(self) -> None:
@@ -54,8 +55,8 @@ class CheckQueue:
 
     def admit(
         self, item: NewsItem, has_left: Callable[[], Awaitable[bool]], *, tokens: bool
-    ) -> AsyncGenerator[Event | None, None]:
-        """Starts a check, or raises `BusyError`. Its events come with a `None` whenever it has been quiet a moment.
+    ) -> AsyncGenerator[Event, None]:
+        """Starts a check, or raises `BusyError`.
 
         The check ends if the events are closed or the client `has_left`, and its place is free once it really has.
         """
@@ -84,13 +85,12 @@ class CheckQueue:
         future = self._pool.submit(work)
         future.add_done_callback(lambda _: self._stops.discard(stop))
 
-        async def events() -> AsyncGenerator[Event | None, None]:
+        async def events() -> AsyncGenerator[Event, None]:
             try:
                 while not await has_left():
                     try:
                         news = await asyncio.wait_for(told.get(), _SECONDS_BETWEEN_LOOKS)
                     except TimeoutError:
-                        yield None
                         continue
                     if isinstance(news, Exception):
                         raise news

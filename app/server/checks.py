@@ -4,12 +4,11 @@ import asyncio
 import json
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from time import monotonic
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import StreamingResponse
 from pydantic import model_validator
+from sse_starlette import EventSourceResponse
 
 from dkfnd.app.server.check_queue import CheckQueue
 from dkfnd.app.server.history import History
@@ -20,7 +19,8 @@ from dkfnd.report import Report, Value
 from dkfnd.settings import Settings
 from dkfnd.tools.presenting.follow_up import as_statement
 
-_SECONDS_BETWEEN_BEATS = 5
+# The page takes a longer silence for a lost connection.
+_SECONDS_BETWEEN_PINGS = 5
 
 
 class Problem(Value):
@@ -53,37 +53,30 @@ def check_routes(queue: CheckQueue, history: History) -> APIRouter:
     async def check(item: Item, request: Request) -> Report:
         """Checks one item. Nothing is stored."""
         async with aclosing(queue.admit(item, request.is_disconnected, tokens=False)) as events:
-            return next(iter([event.report async for event in events if event and event.report]))
+            return next(iter([event.report async for event in events if event.report]))
 
     @routes.post(
         "/stream",
-        response_class=StreamingResponse,
+        response_class=EventSourceResponse,
         responses={200: {"model": Event, "content": {"text/event-stream": {}}}},
     )
-    async def stream(item: Item, request: Request, keep: bool = False) -> StreamingResponse:
+    async def stream(item: Item, request: Request, keep: bool = False) -> EventSourceResponse:
         """Checks one item, with a server-sent event for each step. A failure is an `error` event with a `detail`.
 
         With `keep` the report joins the history, and a last event, `kept`, holds its `entry`.
         """
         news = item.model_copy(update={"text": as_statement(item.text)}) if keep else item
         events = queue.admit(news, request.is_disconnected, tokens=True)
-        headers = {"X-Accel-Buffering": "no"}
-        return StreamingResponse(_sent(events, history if keep else None), 200, headers, "text/event-stream")
+        return EventSourceResponse(_sent(events, history if keep else None), ping=_SECONDS_BETWEEN_PINGS, sep="\n")
 
     return routes
 
 
-async def _sent(events: AsyncGenerator[Event | None, None], history: History | None) -> AsyncIterator[str]:
-    item, last_sent = None, monotonic()
+async def _sent(events: AsyncGenerator[Event, None], history: History | None) -> AsyncIterator[dict[str, str]]:
+    item = None
     try:
         async with aclosing(events):
             async for event in events:
-                if event is None and monotonic() - last_sent < _SECONDS_BETWEEN_BEATS:
-                    continue
-                last_sent = monotonic()
-                if event is None:
-                    yield ": still here\n\n"
-                    continue
                 item = event.item or item
                 kept = (
                     await asyncio.to_thread(history.add, item, event.report)
@@ -99,5 +92,5 @@ async def _sent(events: AsyncGenerator[Event | None, None], history: History | N
         yield _message({"type": "error", "detail": str(error)})
 
 
-def _message(data: dict[str, Any]) -> str:
-    return f"event: {data['type']}\ndata: {json.dumps(data)}\n\n"
+def _message(data: dict[str, Any]) -> dict[str, str]:
+    return {"event": data["type"], "data": json.dumps(data)}
