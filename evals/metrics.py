@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 
 from dkfnd.item import Label
 from dkfnd.report import Verdict
@@ -82,8 +82,7 @@ class Outcomes:
 
 def auc(fake: NDArray[np.bool_], p_fake: Floats) -> float:
     """A missing probability counts as one half."""
-    ranks, positives = rankdata(np.nan_to_num(p_fake, nan=0.5)), fake.sum()
-    return float((ranks[fake].sum() - positives * (positives + 1) / 2) / (positives * (len(fake) - positives)))
+    return float(roc_auc_score(fake, np.nan_to_num(p_fake, nan=0.5)))
 
 
 def reliability(fake: NDArray[np.bool_], p_fake: Floats) -> list[tuple[float, float, int]]:

@@ -34,6 +34,11 @@ def test_errors_and_abstentions_stay_in_the_denominator():
     assert result.confusion()["fake"] == {"fake": 1, "real": 0, "unverified": 0, "error": 1}
 
 
+def test_a_missing_probability_ranks_as_one_half():
+    predictions = [Prediction("fake", 0.9), Prediction("error"), Prediction("real", 0.1), Prediction("fake", 0.7)]
+    assert Outcomes(["fake", "fake", "real", "real"], [predictions]).scores()["auc"] == 0.75
+
+
 def test_calibration_error_weighs_each_bins_gap():
     fake = np.array([True, True, True, False, False, True])
     assert calibration_error(fake, np.array([1, 1, 1, 1, 0.1, np.nan])) == pytest.approx((4 * 0.25 + 0.1) / 5)

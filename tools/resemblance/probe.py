@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 from scipy.stats import mannwhitneyu
+from sklearn.metrics import roc_auc_score
 
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import Features
@@ -47,7 +48,7 @@ class Probe:
             return
         scores = _cross_validate(examples, fake, background)
         test = mannwhitneyu(scores.margin[fake], scores.margin[~fake], alternative="greater")
-        self.auc = float(test.statistic / (fake.sum() * (~fake).sum()))
+        self.auc = float(roc_auc_score(fake, scores.margin))
         self.separates = bool(self.auc >= _LEAST_AUC and test.pvalue < _SIGNIFICANCE)
         self._slope, self._intercept = _calibrate(scores.margin, fake)
         # The last ground is in standard units already, and shrinks to nothing where the background is ignored.
