@@ -9,7 +9,7 @@ from rich.text import Text
 
 from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, counted
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words, counted
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -87,10 +87,7 @@ def _headline(opinion: Opinion | Report) -> Text:
 
 
 def _chance(p_fake: float | None) -> str:
-    """Never rounded to a certainty."""
-    if p_fake is None:
-        return ""
-    return f" (p_fake {'under 0.01' if p_fake < 0.01 else 'over 0.99' if p_fake > 0.99 else f'{p_fake:.2f}'})"
+    return "" if p_fake is None else f" ({chance_in_words(p_fake)})"
 
 
 def _side(side: Opinion, report: Report) -> list[Text]:

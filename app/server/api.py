@@ -14,6 +14,7 @@ from dkfnd.app.server.check_queue import BusyError, CheckQueue, Models
 from dkfnd.app.server.checks import check_routes
 from dkfnd.app.server.guard import MAX_BODY_BYTES, Guard
 from dkfnd.app.server.history import History
+from dkfnd.app.server.page_wording import wording_module
 from dkfnd.app.server.reports import report_routes
 from dkfnd.errors import DkfndError, InputError, describe_problems
 from dkfnd.graph.detector import Detector
@@ -50,6 +51,7 @@ def create_app(
     queue, settings, examples = CheckQueue(detector), detector.options.settings, detector.options.examples
     bank = examples if isinstance(examples, Bank) else Bank(settings.home, SPARE_BANK)
     page = {file.name: file.read_bytes() for file in files("dkfnd.app.server").joinpath("page").iterdir()}
+    page["wording.js"] = wording_module().encode()
 
     @asynccontextmanager
     async def running(_: FastAPI) -> AsyncIterator[None]:

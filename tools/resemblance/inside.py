@@ -9,6 +9,7 @@ from dkfnd.item import Example, Label, Neighbour, NewsItem
 from dkfnd.report import Inside, Opinion
 from dkfnd.tools.examples.given import Examples, Fitted
 from dkfnd.tools.examples.neighbours import CLASSES, NeighbourIndex
+from dkfnd.tools.presenting.wording import chance_in_words
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import FeatureReader
 from dkfnd.tools.resemblance.probe import Probe
@@ -66,7 +67,7 @@ class Resemblance:
                 return Opinion(verdict="unverified", explanation=doubt)
             journal.note(f"The inside verdict was forced. {doubt}")
         elif max(p_fake, 1 - p_fake) < LEAST_CHANCE and not self._force:
-            explanation = f"It resembles the fake and the real examples about equally ({p_fake:.0%} fake)."
+            explanation = f"It resembles the fake and the real examples about equally ({chance_in_words(p_fake)})."
             return Opinion(verdict="unverified", p_fake=p_fake, explanation=explanation)
         explanation = (
             f"Going by how it resembles your {count} examples in style and wording, it is more likely {label} "

@@ -1,16 +1,15 @@
 // The contents of each card, from whatever is known so far.
 
 import { badge, el, link, withLinks } from "./dom.js";
+// The server makes this module, so that the page words a report as the terminal and the exports do.
+import { BASES, CHANCES, FINDINGS } from "./wording.js";
 
-const FINDINGS = { supported: "Supported", refuted: "Refuted", not_enough: "Not settled" };
-const BASES = {
-  examples: "Rests on resemblance to your examples. No fact in it was confirmed.",
-  evidence: "Rests on the evidence.",
-  both: "Rests on the evidence, and your examples agree.",
-};
+function capitalised(words) {
+  return words[0].toUpperCase() + words.slice(1);
+}
 
-export function chance(p) {
-  return `${p < 0.01 ? "Under 1" : p > 0.99 ? "Over 99" : Math.round(p * 100)}% likely fake`;
+function chance(p) {
+  return capitalised(CHANCES.findLast(([least]) => p >= least)[1]);
 }
 
 // Offsets count code points, and JavaScript's own do not.
@@ -102,12 +101,13 @@ export function verdictCard(report) {
     claim.evidence.map(quotation),
   ];
   const others = quoted.filter((claim) => !lead.includes(claim));
+  const basis = report.basis !== "none" && `${capitalised(BASES[report.basis])}.`;
   const failed = report.run.incomplete && report.verdict !== "error";
   return [
     el(
       "header",
       {},
-      el("div", {}, el("h2", {}, report.verdict === "error" ? "Not checked" : report.verdict), el("span.quiet", {}, BASES[report.basis])),
+      el("div", {}, el("h2", {}, report.verdict === "error" ? "Not checked" : report.verdict), el("span.quiet", {}, basis)),
       report.p_fake != null && meter(report.p_fake),
     ),
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),

@@ -20,7 +20,7 @@ ITEM = {"text": "The dam burst.", "evidence": [{"text": "The dam stands."}]}
         (["check", "drafts/story"], 2, "check the path"),
         (["serve", "--host", "0.0.0.0"], 2, "set DKFND_TOKEN"),
         (["check", "A story", "--examples", "absent.csv"], 2, "check the path"),
-        (["check", "A story", "--preset", "paper"], 2, "set DKFND_SERPAPI_KEY"),
+        (["check", "A story", "--preset", "paper", "--search", "serpapi"], 2, "set DKFND_SERPAPI_KEY"),
         (["check", "A story", "--preset", "fast"], 2, "'default' or 'paper'"),
         (["batch", "absent.jsonl", "--out", "out.jsonl"], 2, "check the path"),
         (
@@ -73,11 +73,11 @@ def test_text_is_never_markup_or_a_terminal_code(capsys):
     assert "\x1b[2J" not in printed
 
 
-@pytest.mark.parametrize(("p_fake", "shown"), [(0.9996, "over 0.99"), (0.0004, "under 0.01"), (0.5, "0.50")])
+@pytest.mark.parametrize(("p_fake", "shown"), [(0.9996, "over 99%"), (0.0004, "under 1%"), (0.5, "50%")])
 def test_a_probability_is_never_rounded_to_a_certainty(capsys, p_fake, shown):
     report = Report.of_unreadable("1", "Why.", Run(preset="paper", models={}))
     show_report(report.model_copy(update={"p_fake": p_fake}))
-    assert f"(p_fake {shown})" in capsys.readouterr().out
+    assert f"({shown} likely to be fake)" in capsys.readouterr().out
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

@@ -11,12 +11,16 @@ import pytest
 import uvicorn
 
 from dkfnd import Detector
+from dkfnd.app.server import checks
 from dkfnd.app.server.api import create_app
 from dkfnd.app.server.check_queue import MOST_WAITING
 from dkfnd.app.server.guard import MAX_BODY_BYTES
 from dkfnd.app.server.history import History
+from dkfnd.report import Report, Run
 from dkfnd.tools.examples.bank import Bank
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words
 from dkfnd.tools.runtime import journal
+from support.browser import browser_page
 from support.processes import eventually
 from support.scripted import ScriptedChat
 
@@ -130,6 +134,41 @@ def test_a_client_that_leaves_frees_its_work(start, path):
     with pytest.raises(httpx.ReadTimeout):
         client.post(path, json={"text": "Volcanoes"}, timeout=2)
     eventually(lambda: client.get("/health").json()["checks"] == 0)
+
+
+def test_a_quiet_stream_is_kept_alive(start, monkeypatch):
+    monkeypatch.setattr(checks, "_SECONDS_BETWEEN_PINGS", 0.05)
+    pinged = threading.Event()
+    client = start(lambda prompt: pinged.wait(30) and "[This is fake news] It stands.")
+    lines = []
+    with client.stream("POST", "/api/stream", json=ITEM) as response:
+        for line in response.iter_lines():
+            lines.append(line)
+            if line.startswith(":"):
+                pinged.set()
+    assert pinged.is_set()
+    assert "event: report" in lines
+
+
+def test_the_page_words_a_report_as_the_exports_do(start):
+    chances = [0, 0.0099, 0.01, 0.125, 0.135, 0.5, 0.99, 0.9901, 1]
+    report = {
+        **Report.of_unreadable("a", "Why.", Run(preset="paper", models={})).model_dump(mode="json"),
+        "basis": "both",
+    }
+    draw = """async ([report, chances]) => {
+        const [{ outsideCard, verdictCard }, { el }] = [await import("./page/cards.js"), await import("./page/dom.js")];
+        const claims = [{ stance: "not_enough", statement: "It burst." }];
+        const cards = chances.map((p_fake) => verdictCard({ ...report, p_fake }));
+        cards.push(outsideCard({ outside: { verdict: "unverified", claims }, words: {} }));
+        return cards.map((card) => el("div", {}, card).textContent.toLowerCase());
+    }"""
+    address = str(start().base_url)
+    with browser_page() as page:
+        page.goto(address)
+        *verdicts, outside = page.evaluate(draw, [report, chances])
+    assert verdicts == [f"not checked{BASES['both']}.{chance_in_words(p)}why." for p in chances]
+    assert FINDINGS["not_enough"].lower() in outside
 
 
 def test_a_missing_model_is_named(start):
