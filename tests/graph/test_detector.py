@@ -119,7 +119,7 @@ def test_a_search_source_may_be_an_object():
         ({"search": "bing"}, "no source or folder"),
         ({"kg": "."}, "not a knowledge graph"),
         ({"examples": [{"text": "One", "label": "fake"}]}, "no real examples"),
-        ({"preset": "paper"}, "SerpAPI needs a key"),
+        ({"preset": "paper", "search": "serpapi"}, "SerpAPI needs a key"),
     ],
 )
 def test_bad_options_are_refused_before_any_work(options, cause):
