@@ -1,9 +1,8 @@
 import json
 import re
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dkfnd.item import Example, NewsItem
@@ -86,14 +85,61 @@ JSON = st.recursive(
 )
 
 
-@given(st.text() | JSON.map(json.dumps))
-def test_any_reply_gives_a_valid_answer_or_a_value_error(reply):
-    with suppress(ValueError):
-        assert all(name in ("Oslo", "Norway") and 0 <= score <= 1 for name, score in SCORES.parse(reply).items())
-    with suppress(ValueError):
-        assert set(BEST.parse(reply)) <= set(range(5))
-    with suppress(ValueError):
-        assert all({triple.subject, triple.object} == {"Oslo", "Norway"} for triple in TRIPLES.parse(reply))
+NAMES = st.sampled_from(["Oslo", "Norway"])
+WRAPPINGS = st.sampled_from(["%s", "Sure!\n```json\n%s\n```", '{"reply": %s}', "<think>[1]</think>%s Anything else?"])
+
+
+@given(st.dictionaries(NAMES, st.floats(0, 1), min_size=1), WRAPPINGS)
+def test_any_well_formed_scores_are_read(scores, wrapping):
+    assert SCORES.parse(wrapping % json.dumps([*scores.items()])) == scores
+
+
+@given(st.permutations(range(5)), WRAPPINGS)
+def test_any_well_formed_choice_is_read(order, wrapping):
+    assert BEST.parse(wrapping % json.dumps({"index": [position + 1 for position in order]})) == order[:2]
+
+
+@given(st.permutations(["Oslo", "Norway"]), st.from_regex(r"[a-z][a-z -]{0,20}[a-z]", fullmatch=True), WRAPPINGS)
+def test_any_well_formed_triple_is_read(ends, predicate, wrapping):
+    triple = Triple(ends[0], predicate, ends[1])
+    assert TRIPLES.parse(wrapping % json.dumps([triple._asdict()])) == [triple]
+
+
+# Random JSON is almost never an answer, so these have an answer's shape, with parts that may be wrong.
+ENDS = NAMES | WORDS | JSON
+NEAR_MISSES = (
+    st.lists(st.tuples(ENDS, st.floats(-1, 2) | JSON), max_size=3),
+    st.fixed_dictionaries({"index": st.lists(st.integers(0, 6), max_size=3) | JSON}),
+    st.lists(st.fixed_dictionaries({"subject": NAMES, "predicate": WORDS, "object": ENDS}), max_size=3),
+)
+RULES = (
+    lambda scores: all(name in ("Oslo", "Norway") and 0 <= score <= 1 for name, score in scores.items()),
+    lambda best: set(best) <= set(range(5)) and len(best) == len(set(best)) <= 2,
+    lambda triples: all({triple.subject, triple.object} == {"Oslo", "Norway"} for triple in triples),
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "near_misses", "is_valid"),
+    list(zip((SCORES, BEST, TRIPLES), NEAR_MISSES, RULES, strict=True)),
+    ids=["scores", "best", "triples"],
+)
+def test_any_reply_gives_a_valid_answer_or_a_value_error(question, near_misses, is_valid):
+    outcomes = set()
+
+    @given(st.text() | JSON.map(json.dumps) | near_misses.map(json.dumps))
+    @settings(max_examples=300)
+    def read(reply):
+        try:
+            answer = question.parse(reply)
+        except ValueError:
+            outcomes.add("refused")
+        else:
+            assert is_valid(answer)
+            outcomes.add("answered" if answer else "empty")
+
+    read()
+    assert {"answered", "refused"} <= outcomes
 
 
 # Hypothesis also draws strings from the source, where the verdicts' own words are.

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import re
 import resource
 import signal
 import subprocess
@@ -26,7 +27,9 @@ FORKS.set_forkserver_preload(
 
 
 def start(arguments, prelude=""):
-    program = f"import os, sys; os.environ.update({dict(os.environ)!r}); {prelude}\n"
+    program = f"import os, signal, sys; os.environ.update({dict(os.environ)!r}); {prelude}\n"
+    # A shell's background job inherits an ignored SIGINT, and Python leaves it so.
+    program += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     program += f"sys.argv = {['dkfnd', *map(str, arguments)]!r}; from dkfnd.app.commands.cli import main; main()"
     process = FORKS.Process(target=exec, args=(program, {}))
     process.start()
@@ -99,11 +102,18 @@ def test_twenty_kills_and_flaky_servers_leave_every_item_exactly_once(tmp_path, 
     assert {path.name for path in tmp_path.iterdir()} == {"home", "in.jsonl", "out.jsonl"}
 
 
-def test_a_disk_that_fills_up_midway_is_named_and_the_run_resumes(tmp_path, monkeypatch, capfd):
+def test_a_disk_that_fills_up_midway_is_named_and_the_run_resumes(tmp_path, monkeypatch):
     monkeypatch.setenv("DKFND_SPACY_MODEL", "blank:en")
     items = write_rows(tmp_path / "in.jsonl", [{"id": number, "text": f"Story {number}"} for number in range(40)])
     command = ["batch", items, "--out", tmp_path / "out.jsonl", "--search", "none"]
-    assert finish(command, f"import resource; resource.setrlimit({resource.RLIMIT_FSIZE}, (200_000, 200_000))") == 1
+    log = tmp_path / "log"
+    # The fork's standard error is its server's, which pytest may not be capturing.
+    logged = f"os.dup2(os.open({str(log)!r}, os.O_WRONLY | os.O_CREAT), 2); sys.stderr = sys.__stderr__"
+    limited = f"import resource; resource.setrlimit({resource.RLIMIT_FSIZE}, (200_000, 200_000))"
+    assert finish(command, f"{logged}; {limited}") == 1
+    *_, kept, failure = log.read_text().splitlines()
+    assert kept.startswith("Every finished result is kept.")
+    assert re.fullmatch(r"dkfnd: Cannot keep results in .*; free some space, and run this again\.", failure)
     assert not (tmp_path / "out.jsonl").exists()
     assert finish(command) == 0
     assert [report["id"] for report in read_json_lines(tmp_path / "out.jsonl")] == list(map(str, range(40)))

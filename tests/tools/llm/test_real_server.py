@@ -1,16 +1,11 @@
 """The served path against `transformers serve` on loopback."""
 
-import subprocess
-import sys
-import time
-from pathlib import Path
-
-import httpx
 import pytest
 from huggingface_hub import snapshot_download
 from langchain_openai import ChatOpenAI
 
 from dkfnd import Detector
+from support.processes import BIN, serving
 from support.server import free_port
 
 pytestmark = pytest.mark.models
@@ -23,29 +18,9 @@ ITEM = {"text": "The Eiffel Tower is in Rome.", "evidence": [{"text": "The Eiffe
 def served(tmp_path_factory):
     folder = snapshot_download(MODEL, allow_patterns=["*.json", "*.txt", "model.safetensors"])
     port, log = free_port(), tmp_path_factory.mktemp("serve") / "log"
-    command = [
-        Path(sys.executable).with_name("transformers"),
-        "serve",
-        folder,
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
-        try:
-            deadline = time.monotonic() + 120
-            while True:
-                assert process.poll() is None, log.read_text()
-                assert time.monotonic() < deadline, log.read_text()
-                try:
-                    httpx.get(f"http://127.0.0.1:{port}/health")
-                    break
-                except httpx.TransportError:
-                    time.sleep(0.5)
-            yield folder, f"http://127.0.0.1:{port}/v1"
-        finally:
-            process.kill()
+    command = [BIN / "transformers", "serve", folder, "--host", "127.0.0.1", "--port", port]
+    with serving(command, f"http://127.0.0.1:{port}/health", log):
+        yield folder, f"http://127.0.0.1:{port}/v1"
 
 
 def test_a_served_model_gives_a_verdict(served):
@@ -79,8 +54,10 @@ def test_a_served_models_explanation_is_streamed(served):
     assert "".join(tokens) == events[-1].report.outside.explanation
 
 
-def test_a_weak_served_model_cannot_pass_a_refuted_claim(served):
+def test_a_served_model_that_cannot_write_a_ruling_is_a_named_failure(served):
+    """This model answers in prose however many tokens it has, and this server does not enforce a schema."""
     model, url = served
     item = {"text": "Ann Lee was born in Rome.", "evidence": ["Ann Lee was born in Oslo."]}
     report = Detector(llm=f"openai:{model}", llm_url=url, search="none", max_new_tokens=32).check(item)
-    assert (report.verdict != "real", report.run.llm_calls > 0) == (True, True)
+    assert (report.verdict, report.p_fake, report.run.llm_calls, report.run.llm_replies_parsed) == ("error", None, 3, 0)
+    assert "no usable reply in 3 tries" in report.explanation

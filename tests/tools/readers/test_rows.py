@@ -6,7 +6,7 @@ import json
 
 import openpyxl
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from dkfnd import InputError
@@ -23,6 +23,16 @@ def read_examples(path):
 CELL = st.text('abc éü’,;|"\t\n', max_size=30).map(lambda text: f"Story {text} end")
 
 
+def passes_for_rows(text):
+    """Whether each line of this cell, with a label after it, has the two cells of a row."""
+    return "\n" in text and all(line.count("\t") == 1 for line in f"{text}\tfake".split("\n"))
+
+
+def letters(cells):
+    return [letter for cell in cells for letter in cell if letter.isalpha()]
+
+
+@example(texts=["Story\ta\nend"], separator="\t", encoding="utf-8", newline="\n", header=("text", "label"), above=[])
 @given(
     texts=st.lists(CELL, min_size=1, max_size=5),
     separator=st.sampled_from(",;\t|"),
@@ -32,13 +42,26 @@ CELL = st.text('abc éü’,;|"\t\n', max_size=30).map(lambda text: f"Story {tex
     above=st.sampled_from([[], [["Hoaxes, March"], []]]),
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, texts, separator, encoding, newline, header, above):
-    # Between tabs, a cell with both a tab and a line break cannot be told from rows with a stray quotation mark.
-    assume(separator != "\t" or not any("\t" in text and "\n" in text for text in texts))
     table = io.StringIO()
     rows = [*above, header, *([text, "fake"] for text in texts), ["", ""]]
     csv.writer(table, delimiter=separator, lineterminator=newline).writerows(rows)
     (path := tmp_path / "items.csv").write_bytes(table.getvalue().encode(encoding))
-    assert [row.fields for row in read_rows(path)] == [{"text": text, "label": "fake"} for text in texts]
+    found = list(read_rows(path))
+    if separator == "\t" and any(map(passes_for_rows, texts)):
+        assert len(found) > len(texts)
+        assert letters(cell for row in found for cell in row.cells.values()) == letters(f"{t}fake" for t in texts)
+    else:
+        assert [row.fields for row in found] == [{"text": text, "label": "fake"} for text in texts]
+
+
+def test_between_tabs_a_quoted_cell_is_rows_only_if_each_of_its_lines_is_a_whole_row(tmp_path):
+    """Such a cell is written byte for byte like rows with two stray quotation marks, which are far more common."""
+    (path := tmp_path / "items.tsv").write_text('id\ttext\n1\t"One\n2\ttwo"\n3\t"Three\tand\nfour"\n')
+    assert [row.fields for row in read_rows(path)] == [
+        {"id": "1", "text": '"One'},
+        {"id": "2", "text": 'two"'},
+        {"id": "3", "text": "Three\tand\nfour"},
+    ]
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=5), st.booleans())
