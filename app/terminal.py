@@ -9,7 +9,7 @@ from rich.text import Text
 
 from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words, counted
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, as_checked, chance_in_words, counted, remarks_on
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -69,7 +69,9 @@ def show_report(report: Report) -> None:
     table = Table.grid(padding=(1, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    table.add_row("Verdict", Group(_headline(report).append(f", {BASES[report.basis]}"), plain(report.explanation)))
+    reason = f". {REASONS[report.reason]}" if report.reason else ""
+    headline = _headline(report).append(f", {BASES[report.basis]}{reason}")
+    table.add_row("Verdict", Group(headline, plain(report.explanation)))
     table.add_row("Concepts", plain(", ".join(report.concepts)))
     examples = [plain(f"• {example.label}: {example.excerpt}", "dim") for example in report.inside.examples]
     table.add_row("Examples", Group(*_side(report.inside, report), *examples))
@@ -99,7 +101,7 @@ def _evidence(report: Report) -> list[Text]:
     lines = []
     for number, claim in enumerate(report.outside.claims):
         lines.append(
-            Text().append(f"{FINDINGS[claim.stance]}: ", _FINDING_COLOURS[claim.stance]) + plain(claim.statement)
+            Text().append(f"{FINDINGS[claim.stance]}: ", _FINDING_COLOURS[claim.stance]) + plain(as_checked(claim))
         )
         nearest = [passage for passage in report.outside.evidence if passage.claim == number][:1]
         lines += [_passage(passage) for passage in claim.evidence or nearest if passage.quote not in report.explanation]
@@ -109,16 +111,5 @@ def _evidence(report: Report) -> list[Text]:
 def _passage(passage: JudgedEvidence) -> Text:
     quote = passage.quote if len(passage.quote) <= 320 else passage.quote[:320].rsplit(" ", 1)[0] + " …"
     score = None if passage.score is None else f"graph score {passage.score:.1f}"
-    origin = ", ".join(
-        filter(
-            None,
-            [
-                passage.rating and f"rated {passage.rating}",
-                passage.title,
-                passage.url or passage.source,
-                passage.date,
-                score,
-            ],
-        )
-    )
+    origin = ", ".join(filter(None, [passage.title, passage.url or passage.source, *remarks_on(passage), score]))
     return plain(f"• “{quote}” ({origin})", "dim")

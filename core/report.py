@@ -69,10 +69,11 @@ class Excerpt(Value):
 class Claim(Excerpt):
     """Something that an item asserts. `statement` is what is checked, and `subject` the name that it is about.
 
-    An item is real only if its central claim and every `essential` one are confirmed, and a `minor` one cannot make it
-    fake. A central claim is `presumed` where no headline marks it as the news. A claim is `denied` where the item calls
-    it false, and `recent` where it tells of something new; `day` is when, if the item says. "X said Y" gives two
-    claims, and the `said_in` of Y is the position of the other. `query` is an LLM's wording for a search.
+    An item is real only if its central claim and every `essential` one are confirmed, and a `minor` one cannot make
+    it fake. A claim is `presumed` to be the news where no headline marks any. A claim is `denied` where the item
+    calls it false, and `recent` where it tells of something new; `day` is its day, month or year, if known.
+    "X said Y" gives two claims, and the `said_in` of Y is the position of the other. `query` is what to search for,
+    where the statement will not do.
     """
 
     statement: str
@@ -87,6 +88,10 @@ class Claim(Excerpt):
     query: str = ""
     # True only in reports stored by 0.2, where the item also alleged a cover-up.
     cover_up: bool = False
+
+    @property
+    def must_hold(self) -> bool:
+        return self.central or self.importance == "essential"
 
 
 class Unchecked(Excerpt):

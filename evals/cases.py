@@ -25,19 +25,20 @@ class Case:
     answers: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Recorded:
-    """Gives what a search once returned for the item, whatever is asked now."""
+class RecordedByItem:
+    """Gives each item its own `evidence`, as what a search once returned for it, whatever is asked now."""
 
-    results: Sequence[Evidence]
-    name: str = "recorded"
+    name = "recorded"
+
+    def __init__(self, items: Iterable[NewsItem]) -> None:
+        self._results = {without_evidence(item).id: item.evidence for item in items}
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        return list(self.results)
+        return list(self._results[query.item.id])
 
 
-def through_search(item: NewsItem) -> tuple[NewsItem, list[SearchSource]]:
-    return item.model_copy(update={"evidence": ()}), [Recorded(item.evidence)]
+def without_evidence(item: NewsItem) -> NewsItem:
+    return item.identified().model_copy(update={"evidence": ()})
 
 
 def cases_in(path: Path, *, searched: bool = False, count: int | None = None) -> list[Case]:
@@ -47,7 +48,7 @@ def cases_in(path: Path, *, searched: bool = False, count: int | None = None) ->
         item, via = item_of(row), row.cells.get("via", "search" if searched else "supplied")
         allowed = row.cells.get("allowed", ["real"])
         label = row.cells.get("label") or (allowed[0] if len(allowed) == 1 else "unverified")
-        shown, sources = through_search(item) if via == "search" else (item, [])
+        shown, sources = (without_evidence(item), [RecordedByItem([item])]) if via == "search" else (item, [])
         cases.append(Case(shown, label, sources, row.cells))
     return random.Random(0).sample(cases, count) if count and count < len(cases) else cases
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dkfnd.errors import InputError
+from dkfnd.evals.cases import RecordedByItem, without_evidence
 from dkfnd.evals.draws import draw, refuse_overlap, sample
 from dkfnd.evals.metrics import Outcomes, Prediction, paired_test
 from dkfnd.evals.paper import published_for
@@ -26,7 +27,10 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Plan:
-    """Without `ks` the whole of `train` is used, once. With `ks` and no `train`, a pool is held out of `test`."""
+    """Without `ks` the whole of `train` is used, once. With `ks` and no `train`, a pool is held out of `test`.
+
+    With `as_search`, each test item's evidence reaches it as a search's results. `fact_checks` lets those in.
+    """
 
     test: Path
     train: Path | None = None
@@ -34,17 +38,22 @@ class Plan:
     seeds: int = 5
     variants: Sequence[str] = ("full",)
     limit: int | None = None
+    as_search: bool = False
+    fact_checks: bool = False
 
 
 class Experiment:
     """Everything that can be refused is refused on construction, before any model loads."""
 
     def __init__(self, plan: Plan, options: Mapping[str, Any]) -> None:
-        given = Options.of(**options)
-        self._plan, self._parts = plan, open_parts(given, replay=True)
+        given = Options.of(**({"search": "none"} if plan.as_search else {}) | dict(options))
+        self._plan, self._parts = plan, open_parts(given, replay=True, fact_checks=plan.fact_checks)
         seed = given.settings.seed
         self._pool, test = _split(plan, given, seed)
         self._test = sample(test, plan.limit, seed)
+        if plan.as_search:
+            self._parts.sources.append(RecordedByItem([example.item for example in self._test]))
+            self._test = [example.model_copy(update={"item": without_evidence(example.item)}) for example in self._test]
         variants = choose_variants(plan.variants, preset=preset_of(given.settings), has_examples=bool(self._pool))
         check_size(2 * max(plan.ks) if plan.ks else len(self._pool), "A draw")
 
@@ -102,7 +111,7 @@ class Experiment:
 
 
 def _split(plan: Plan, options: Options, seed: int) -> tuple[tuple[Example, ...], list[Example]]:
-    test = read_labelled(plan.test, options.settings.columns)
+    test = read_labelled(plan.test, options.settings.columns, pass_over="unverified")
     if plan.train and options.examples:
         raise InputError("--train and --examples both name the examples; give one.")
     if plan.train:

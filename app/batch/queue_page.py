@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from dkfnd.app.batch.ledger import Result
 from dkfnd.report import Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words, is_web_link
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, chance_in_words, is_web_link, remarks_on
 from dkfnd.tools.text.near_duplicates import near_duplicates
 
 VERDICTS = ("fake", "unverified", "real", "error")
@@ -51,6 +51,8 @@ def write_queue(file: BinaryIO, results: Iterable[Result], columns: Sequence[str
         shown=_SHOWN,
         bases=BASES,
         findings=FINDINGS,
+        reasons=REASONS,
+        remarks_on=remarks_on,
         chance=chance_in_words,
         is_web_link=is_web_link,
     ).dump(file, "utf-8")

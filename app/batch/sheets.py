@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from dkfnd.app.batch.ledger import Result
 from dkfnd.tools.readers.row import plain_name
 
-_OURS = ("verdict", "p_fake", "basis", "explanation", "headline", "quotation", "quotation_url", "notes", "id")
+_OURS = ("verdict", "p_fake", "basis", "explanation", "headline", "quotation", "quotation_url", "notes", "id", "reason")
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -71,10 +71,17 @@ def _table(results: Iterable[Result], columns: Sequence[str]) -> Iterator[list[A
     yield list(map(_flat, header))
     for result in results:
         report = result.report
-        deciding = next((passage for claim in report.outside.claims[:1] for passage in claim.evidence), None)
+        claims = [claim for claim in report.outside.claims if claim.stance == "refuted"] or report.outside.claims[:1]
+        deciding = next((passage for claim in claims for passage in claim.evidence), None)
         quotation = [deciding.quote, deciding.url] if deciding else ["", ""]
         ours = [report.verdict, report.p_fake, report.basis, report.explanation, report.headline, *quotation]
-        yield [*(_flat(result.cells.get(name)) for name in columns), *ours, " ".join(report.notes), report.id]
+        yield [
+            *(_flat(result.cells.get(name)) for name in columns),
+            *ours,
+            " ".join(report.notes),
+            report.id,
+            report.reason,
+        ]
 
 
 def _flat(cell: Any) -> Any:

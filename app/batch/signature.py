@@ -27,4 +27,6 @@ def signature(settings: Settings, examples: Sequence[Example]) -> str:
         for file in sorted(Path(name).expanduser().rglob("[!.]*")):
             if file.is_file():
                 digest.update(f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns}".encode())
+    for name in settings.sites:
+        digest.update(Path(name).expanduser().read_bytes() if Path(name).expanduser().is_file() else b"")
     return digest.hexdigest()

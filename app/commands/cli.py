@@ -143,6 +143,10 @@ def evaluate(
         typer.Option(help="full (the default), inside, outside, majority, tfidf, llm, ablate-inside|outside|both."),
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Score a seeded sample of this many items.")] = None,
+    as_search: Annotated[
+        bool, typer.Option("--evidence-as-search", help="Serve each item's evidence as a search's results.")
+    ] = False,
+    fact_checks: Annotated[bool, typer.Option("--fact-checks", help="Let in fact-checkers' pages.")] = False,
     out: Annotated[Path | None, typer.Option(help="A folder for the tables and plots.")] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
@@ -153,7 +157,7 @@ def evaluate(
     from dkfnd.app.commands.evaluate import run_eval
     from dkfnd.evals.experiment import Plan
 
-    plan = Plan(test, train, k or (), seeds, variant or ("full",), limit)
+    plan = Plan(test, train, k or (), seeds, variant or ("full",), limit, as_search, fact_checks)
     run_eval(plan, options, out=out, overwrite=overwrite, as_json=as_json)
 
 

@@ -24,7 +24,9 @@ from dkfnd.tools.examples.given import open_examples
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.llm.choice import open_llm, served_key
 from dkfnd.tools.models.hub import on_disk
+from dkfnd.tools.models.parser import USUAL_PIPELINE, downloaded_pipeline
 from dkfnd.tools.search.choice import SERVICES, open_sources
+from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.search.source import Query
 from dkfnd.tools.storage.cache import Cache
 
@@ -68,11 +70,16 @@ def _examined(part: str, examine: Callable[[], Told]) -> Diagnosis:
 def _examinations(settings: Settings) -> Iterator[tuple[str, Callable[[], Told]]]:
     preset = preset_of(settings)
     defaults = preset.defaults
-    yield "llm", partial(_llm, settings.llm or defaults.llm, settings)
+    llm = settings.llm or defaults.llm
+    if llm.startswith("hf:") and not preset.uses_a_local_llm:
+        yield "llm", lambda: ("unused", "Optional; a served model words the claims and rules on them. Give --llm.")
+    else:
+        yield "llm", partial(_llm, llm, settings)
     models = {"encoder": settings.encoder or defaults.encoder, "embeddings": settings.embeddings or defaults.embeddings}
     models |= preset.own_models(settings)
     yield from ((role, partial(_model, name)) for role, name in models.items())
-    yield "spaCy", partial(_pipeline, settings.spacy_model)
+    yield "spaCy", partial(_pipeline, settings)
+    yield from ((f"sites {name}", partial(_sites, name)) for name in settings.sites)
 
     used = [
         name for name in (defaults.search if settings.search is None else settings.search) if name.lower() != "none"
@@ -119,11 +126,18 @@ def _llm(name: str, settings: Settings) -> Told:
     return "ready", f"The server for {name} answers."
 
 
-def _pipeline(name: str | None) -> Told:
-    pipeline = name or "en_core_web_sm"
+def _pipeline(settings: Settings) -> Told:
+    pipeline = settings.spacy_model or str(downloaded_pipeline(settings.home) or USUAL_PIPELINE)
     if Path(pipeline).is_dir() or (pipeline.isidentifier() and find_spec(pipeline)):
         return "ready", pipeline
-    return "broken" if name else "missing", f"Run `python -m spacy download {pipeline}`, for better concepts."
+    if settings.spacy_model:
+        return "broken", f"Run `python -m spacy download {pipeline}`, or unset DKFND_SPACY_MODEL."
+    return "missing", f"{pipeline} is downloaded on first use, or by `python -m spacy download {pipeline}`."
+
+
+def _sites(name: str) -> Told:
+    Sites([name])
+    return "ready", "It can be read."
 
 
 def _source(name: str, settings: Settings) -> Told:

@@ -31,7 +31,7 @@ def demo_options() -> Iterator[dict[str, Any]]:
         say("Indexing the documents and training a small knowledge graph")
         index_corpus(DATA / "documents.jsonl", corpus)
         train_graph(DATA, graph, Recipe(width=32, epochs=100))
-        yield {"examples": DATA / "examples.jsonl", "search": corpus, "kg": graph, "documents": 4}
+        yield {"examples": DATA / "examples.jsonl", "search": corpus, "kg": graph}
 
 
 def demo_bank(home: Path) -> str:

@@ -3,7 +3,7 @@
 import json
 from itertools import groupby
 
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words
+from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, STANCES, STANDINGS, chance_in_words
 
 # Reports round a probability to four places.
 _STEPS = 10_000
@@ -13,5 +13,12 @@ def wording_module() -> str:
     """`CHANCES` pairs each wording of a probability with the least probability that gets it, in rising order."""
     probabilities = (step / _STEPS for step in range(_STEPS + 1))
     chances = [(next(run), words) for words, run in groupby(probabilities, chance_in_words)]
-    tables = {"BASES": BASES, "CHANCES": chances, "FINDINGS": FINDINGS}
+    tables = {
+        "BASES": BASES,
+        "CHANCES": chances,
+        "FINDINGS": FINDINGS,
+        "REASONS": REASONS,
+        "STANCES": STANCES,
+        "STANDINGS": STANDINGS,
+    }
     return "".join(f"export const {name} = {json.dumps(table)};\n" for name, table in tables.items())

@@ -17,7 +17,6 @@ ROWS = {
         models.stock,
         serving.served,
         quality.agreement,
-        quality.odds,
         commands.startup,
         commands.batch,
         commands.server,

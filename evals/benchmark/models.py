@@ -24,7 +24,6 @@ def _loaded(**options: Any) -> Detector:
 def latency(items: Sequence[NewsItem], options: Figures) -> Figures:
     """One item at a time, as a person waits for it."""
     detector = _loaded(**options)
-    detector.parts.load_llm()
     reports, seconds = timed(lambda: [detector.check(item) for item in items])
     waits = [report.run.seconds for report in reports]
     return {"median": statistics.median(waits), "longest": max(waits), **costs(reports, seconds)}

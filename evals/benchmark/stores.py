@@ -13,7 +13,6 @@ from dkfnd.graph.detector import Detector
 from dkfnd.item import NewsItem
 from dkfnd.prompts.outside_judge import Triple
 from dkfnd.report import JudgedEvidence
-from dkfnd.tools.claims.finder import ClaimFinder
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.names import Names
 from dkfnd.tools.kg.plausibility import GraphPlausibility
@@ -27,8 +26,9 @@ _PASSAGES, _TRIPLES_A_PASSAGE = 8, 4
 
 def queries(items: Sequence[NewsItem], options: Figures) -> Figures:
     """The first source of --search, asked for each of the items' claims."""
-    parts = Detector(**options).parts
-    statements = [(claim.statement, item) for item in items for claim in ClaimFinder(parts.settings.claims)(item)]
+    detector = Detector(**options)
+    parts, find_claims = detector.parts, detector.steps.outside.find_claims
+    statements = [(claim.statement, item) for item in items for claim in find_claims(item).claims]
     asked = [Query(search_terms(statement), item, statement) for statement, item in statements]
     waits = [timed(partial(parts.sources[0].search, query, parts.settings.documents))[1] for query in asked]
     return {"queries": len(waits), "median": statistics.median(waits), "longest": max(waits)}

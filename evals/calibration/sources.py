@@ -68,10 +68,10 @@ def stance_examples(found: Found) -> Iterator[Labelled]:
             yield Labelled(
                 texts, _NOT_AGAINST if passage.context and stance != "against" else _OF_A_PASSAGE[stance], 0.5
             )
+        elif len(found.passages) == len(found.item.evidence) == 1 and found.label != "unverified":
+            yield Labelled(texts, ("asserts",) if found.label == "real" else ("denies", "contradicts"), 0.7)
         elif found.label == "real":
-            yield Labelled(texts, ("asserts", "other") if len(found.passages) == 1 else _NOT_AGAINST, 0.3)
-        elif found.label == "fake" and len(found.passages) == 1:
-            yield Labelled(texts, ("denies", "contradicts", "other", "relays"), 0.3)
+            yield Labelled(texts, _NOT_AGAINST, 0.3)
 
 
 def fit_pool(sets: Mapping[str, Sequence[tuple[dict[str, float], str]]]) -> tuple[dict[str, float], dict[str, float]]:

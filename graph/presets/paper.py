@@ -77,4 +77,4 @@ def _outside(parts: Parts) -> OutsideSteps:
     )
 
 
-PRESET = Preset(_DEFAULTS, _steps, decides_from_neighbours=True)
+PRESET = Preset(_DEFAULTS, _steps, decides_from_neighbours=True, uses_a_local_llm=True)

@@ -20,3 +20,4 @@ class Preset:
     steps: Callable[[Parts, Examples | None], Steps]
     own_models: Callable[[Settings], dict[str, str]] = lambda settings: {}
     decides_from_neighbours: bool = False
+    uses_a_local_llm: bool = False

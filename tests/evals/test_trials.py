@@ -18,7 +18,7 @@ def gullible(prompt):
 def test_a_gullible_judge_is_caught_by_both_trials():
     chat = ScriptedChat(script=gullible)
     check = Detector(preset="paper", llm=chat, search="none").check
-    assert planted(check, ITEMS, 2) == {"flipped": 2}
+    assert planted(check, ITEMS, 2) == {"caught by a pattern": {"flipped": 2}}
     assert mismatched(check, ITEMS) == {"fake": 2}
     assert "The pipe burst." in chat.prompts[-1]
     assert "A dam stands." in chat.prompts[-1]

@@ -18,7 +18,9 @@ from dkfnd.report import JudgedClaim, JudgedEvidence, Opinion, Outside
 from dkfnd.tools.paper.concept_search import ConceptSearch
 from dkfnd.tools.paper.evidence_judge import quoted
 from dkfnd.tools.search.screen import Screen
+from dkfnd.tools.verdict.without_evidence import nothing_found
 
+BOTH_WAYS = [JudgedEvidence(quote="So.", stance=stance) for stance in ("supports", "refutes")]
 ITEM = {"text": "The dam burst."}
 
 
@@ -39,6 +41,11 @@ def saying(verdict):
 
 
 def steps(inside="fake", outside="fake", arbiter="real", search=lambda *_: [Evidence(text="It stands.")]):
+    def determine(item, claims, unchecked, kept, searched):
+        if not kept:
+            return nothing_found(searched, "dam")
+        return Outside(**saying(outside)().model_dump(), reason="llm", evidence=kept)
+
     example = Neighbour(item=NewsItem(id="e1", text="An example."), label="fake", distance=1)
     return Steps(
         preset="test",
@@ -47,10 +54,10 @@ def steps(inside="fake", outside="fake", arbiter="real", search=lambda *_: [Evid
         inside=InsideSteps(lambda *_: [example], lambda _, found: list(found), saying(inside)),
         outside=OutsideSteps(
             [Source(search)],
-            None,
+            lambda item: ([], []),
             ConceptSearch(Screen(), 8),
             lambda claims, found: quoted(found),
-            lambda item, claims, kept: Outside(**saying(outside)().model_dump(), evidence=kept),
+            determine,
         ),
         arbitrate=saying(arbiter),
     )
@@ -100,6 +107,18 @@ def test_the_inside_branch_finishes_while_a_search_is_still_running(run):
 
 def down(*_):
     raise SearchError("The archive is down.")
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside", "arbiter", "reason"),
+    [
+        ("fake", "unverified", None, "resemblance"),
+        ("error", "error", None, "failed"),
+        ("real", "fake", "unverified", "disputed"),
+    ],
+)
+def test_the_reason_names_what_the_verdict_rests_on(inside, outside, arbiter, reason):
+    assert wire(steps(inside, outside, arbiter)).invoke(ITEM)["report"]["reason"] == reason
 
 
 def test_finding_nothing_is_unverified_and_a_dead_search_is_an_error():
@@ -153,7 +172,7 @@ def test_the_drawn_graph_shows_the_papers_steps_and_the_conditional_edge():
     [
         ("real", {"stance": "refuted"}, "unverified"),
         ("fake", {"stance": "refuted"}, "fake"),
-        ("fake", {"stance": "not_enough", "central": True, "evidence": [JudgedEvidence(quote="So.")]}, "unverified"),
+        ("fake", {"stance": "not_enough", "central": True, "evidence": BOTH_WAYS}, "unverified"),
         ("real", {"stance": "not_enough", "central": True}, "real"),
     ],
 )
@@ -184,6 +203,7 @@ def test_an_edited_verdict_brings_the_arbiter_and_keeps_no_old_probability():
     assert "verdict" in resume({"outside": {"verdict": "maybe"}})["__interrupt__"][0].value["problem"]
     report = resume({"outside": {"verdict": "real"}})["report"]
     assert (report["arbitrated"], report["verdict"], report["outside"]["p_fake"]) == (True, "real", None)
+    assert report["reason"] == "edited"
 
 
 def test_resuming_with_no_object_changes_nothing():

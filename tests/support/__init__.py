@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import strategies as st
 
 ROOT = Path(__file__).resolve().parents[2]
 TINY_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -33,3 +34,16 @@ ARTICLE = b"""<html><head><title>The dam holds</title>
 <p>Engineers inspected it twice during the night, and found no cracks in the wall or in the spillway.</p>
 <p>The road along its top will open again on Friday, once the fallen trees have been cleared away.</p>
 </article></body></html>"""
+
+
+_PIECES = [
+    "Dr. Ann Lee won in 1999.",
+    "Is it so?",
+    "She left Oslo 😀 early.",
+    "\n",
+    "  ",
+    "U.S. Steel fell 3.5%!",
+    "“No”",
+]
+_PIECES += ["BREAKING:", "#a #b", "ß İ SHOUTED WORDS", "- Tom Berg", "he said that it fell and broke", '"', "lol"]
+TEXTS = st.lists(st.sampled_from(_PIECES) | st.text(max_size=20), max_size=12).map(" ".join)

@@ -53,12 +53,14 @@ class Clause:
 
     def words(self, names: Mapping[int, str]) -> str:
         """`names` stand in for the tokens at those positions."""
-        text = ""
+        text, uncased = "", not any(token.is_title for token in self.head.doc[1:])
         for token, following in zip(self.tokens, (*self.tokens[1:], None), strict=True):
             word = token.text
-            if token.pos_ == "PROPN" and word.islower():
+            if token.pos_ == "PROPN" and word.islower() and uncased:
                 word = word.capitalize()
-            elif word.isupper() and len(word) > 1 and token.pos_ not in ("PROPN", "NOUN", "PRON", "X", "NUM"):
+            elif (token.i == 0 and token != self.tokens[0] and token.pos_ == "AUX") or (
+                word.isupper() and len(word) > 1 and token.pos_ not in ("PROPN", "NOUN", "PRON", "X", "NUM")
+            ):
                 word = word.lower()
             adjacent = following is None or following.i == token.i + 1
             text += names.get(token.i, word) + (token.whitespace_ if adjacent else " " * (following.text not in ",.;"))  # type: ignore[union-attr]
@@ -81,9 +83,9 @@ def embedded(clause: Clause) -> Clause | None:
         asked = verb.dep_ == "advcl" and marked and verb.i > root.i and is_question(clause)
         complement = verb.dep_ in ("ccomp", "csubj") or (verb.dep_ in ("acl", "relcl") and marked) or asked
         inner = Clause(verb, tuple(verb.subtree))
-        if complement and inner.subject and _is_finite(verb) and verb in clause.tokens:
-            if not inner.tokens[0].tag_.startswith("W"):
-                return inner.without(())
+        states = inner.subject and _is_finite(verb) and not inner.tokens[0].tag_.startswith("W")
+        if complement and states and verb in clause.tokens:
+            return inner.without(())
     return None
 
 
@@ -125,7 +127,9 @@ def conjuncts(clause: Clause) -> list[Clause]:
     negated = any(child.dep_ == "neg" for child in head.children)
     if not (subject and verbs and joined) or joined - {"and", "but"} or negated:
         return [clause]
-    if not all(verb.pos_ in ("VERB", "AUX") for verb in (head, *verbs)):
+    # In "written and directed by Ann Lee", the first verb borrows the end of the second.
+    complete = all(any(c.dep_ not in ("cc", "conj", "punct") for c in verb.rights) for verb in (head, *verbs[:-1]))
+    if not (complete and all(verb.pos_ in ("VERB", "AUX") for verb in (head, *verbs))):
         return [clause]
     parts = []
     for verb in (head, *verbs):

@@ -1,6 +1,6 @@
 """An item's claims, the central one first, and the sentences that were left unchecked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from dkfnd.tools.claims.sentences import Reading, Sentence, SentenceReader
 from dkfnd.tools.claims.stance import StanceReader
 from dkfnd.tools.claims.statements import Statements
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.names import names_in
 from dkfnd.tools.text.planted import is_bare_verdict
 from dkfnd.tools.text.sentences import LONGEST_SENTENCE
 from dkfnd.tools.text.words import coverage, stems
@@ -20,6 +21,7 @@ from dkfnd.tools.text.words import coverage, stems
 CHECKABLE = 0.5
 # A post's sentence is passed over without withholding "real" only if it is this unlikely to assert anything.
 _HARMLESS = 0.25
+_POSSIBLE = 0.1
 _RESTATES = 0.7
 _SURE = 0.8
 
@@ -44,7 +46,8 @@ class ClaimFinder:
         sentences = reading.sentences
         worded = self.extraction(item, reading, self.most) if self.extraction and sentences else {}
         chosen: dict[int, list[Claim]] = {}
-        for position in _for_the_central_claim(reading, [*worded]):
+        candidates = _for_the_central_claim(reading, [*worded])
+        for position in candidates:
             if found := self._claims_in(item, reading, position, worded.get(position, []), central=True):
                 chosen[position] = found
                 break
@@ -55,23 +58,26 @@ class ClaimFinder:
         others = (
             at for at, sentence in enumerate(sentences) if at != central and (_is_checkable(sentence) or at in worded)
         )
-        for position in sorted(others, key=lambda at: (at not in worded, -weight_of(sentences[at], news))):
-            if len(chosen) < self.most and (reading.post or _stands_alone(sentences[position], chosen)):
+        # With no headline the choice of the news may be wrong, so the runner-up is checked as closely.
+        presumed = not reading.short and sentences[central].tidied.field == "text"
+        second = [at for at in candidates if at != central and _stands_alone(sentences[at], chosen)][:presumed]
+        for position in sorted(others, key=lambda at: (at not in (*worded, *second), -weight_of(sentences[at], news))):
+            if len(chosen) < self.most and (reading.short or _stands_alone(sentences[position], chosen)):
                 found = self._claims_in(item, reading, position, worded.get(position, []), central=False)
                 chosen |= {position: found} if found else {}
-        return Assertions(_in_order(chosen, reading), _unchecked(reading, chosen))
+        return Assertions(_in_order(chosen, reading, [central, *second] * presumed), _unchecked(reading, chosen))
 
     def _claims_in(
         self, item: NewsItem, reading: Reading, position: int, worded: list[Claim], *, central: bool
     ) -> list[Claim]:
-        """An LLM's wording replaces the parse's. In a post or a headline, it must leave out nothing that is asserted."""
+        """An LLM's wording replaces the parse's. In a post or a headline, it must leave out nothing."""
         sentence = reading.sentences[position]
-        own = Statements(self.stances, reading.kinds, item.date, reading.post)(sentence, reading.sentences[:position])
-        if own and (central or reading.post):
+        own = Statements(self.stances, reading.kinds, item.date, reading.short)(sentence, reading.sentences[:position])
+        if own and (central or reading.short):
             own = self._as_the_item_means_them(own, reading, position)
         if not (worded and own and self.extraction):
             return own or worded
-        whole = reading.post or sentence.tidied.field == "title" or own[0].denied
+        whole = reading.short or sentence.tidied.field == "title" or own[0].denied
         if whole and not self.extraction.cover(worded, own):
             return [own[0].model_copy(update={"query": worded[0].query}), *own[1:]]
         timing = own[0].model_dump(include={"recent", "day"})
@@ -110,7 +116,12 @@ def _for_the_central_claim(reading: Reading, worded: Sequence[int]) -> list[int]
     ranked = [*worded[:1], *likeliest_news(sentences)]
     ranked.sort(key=lambda at: not _is_a_headline(sentences[at], reading))
     ranked += range(len(ranked), len(sentences))
-    return [at for at in dict.fromkeys(ranked) if _is_checkable(sentences[at]) or at in worded]
+    likely = [at for at in dict.fromkeys(ranked) if _is_checkable(sentences[at]) or at in worded]
+    # Someone who writes several sentences mostly has a point, if only a vague one.
+    possible = (
+        at for at in ranked if sentences[1:] and sentences[at].kind.fact + sentences[at].kind.accusation > _POSSIBLE
+    )
+    return [*likely, *possible]
 
 
 def _is_a_headline(sentence: Sentence, reading: Reading) -> bool:
@@ -143,23 +154,44 @@ def _stands_alone(sentence: Sentence, chosen: dict[int, list[Claim]]) -> bool:
     return len(stems(text)) >= 4 and not repeats
 
 
-def _in_order(chosen: dict[int, list[Claim]], reading: Reading) -> list[Claim]:
+def _in_order(chosen: dict[int, list[Claim]], reading: Reading, presumed: Sequence[int]) -> list[Claim]:
     """The central sentence's claims, then the others' as the item has them."""
     central, *others = chosen
     claims: list[Claim] = []
     for position in (central, *sorted(others)):
         sentence, first = reading.sentences[position], len(claims)
-        importance: Importance = "major" if sentence.kind.accusation > 0.5 else "minor"
-        if reading.post or position == central:
+        importance: Importance = "major" if reading.short or _accuses(sentence) or position in presumed else "minor"
+        if position == central or _must_hold(sentence, reading):
             importance = "essential"
         for claim in chosen[position]:
-            marks = {"importance": importance} if claim.said_in is None else {"said_in": first}
-            claims.append(claim.model_copy(update=marks))
-    presumed = not reading.post and claims[0].field == "text"
-    return [claims[0].model_copy(update={"central": True, "presumed": presumed}), *claims[1:]]
+            marks = (
+                {"importance": importance, "presumed": position in presumed}
+                if claim.said_in is None
+                else {"said_in": first}
+            )
+            claims.append(claim.model_copy(update={"query": claim.query or _with_its_topic(claim, reading), **marks}))
+    return [claims[0].model_copy(update={"central": True}), *claims[1:]]
 
 
-def _unchecked(reading: Reading, checked: Collection[int]) -> list[Unchecked]:
+def _accuses(sentence: Sentence) -> bool:
+    return sentence.kind.accusation > _HARMLESS
+
+
+def _must_hold(sentence: Sentence, reading: Reading) -> bool:
+    """A few lines under a true headline are no article, if they are there to carry an accusation."""
+    return reading.post or (reading.short and _accuses(sentence))
+
+
+def _with_its_topic(claim: Claim, reading: Reading) -> str:
+    """ "Twelve babies have died" cannot be searched for without the names around it."""
+    if claim.subject or any(name.start() for name in names_in(claim.statement)):
+        return ""
+    names = (token.text for sentence in reading.sentences[:3] for token in sentence.doc if token.pos_ == "PROPN")
+    topic = [name for name in dict.fromkeys(names) if name not in claim.statement][:3]
+    return " ".join([*topic, claim.statement]) if topic else ""
+
+
+def _unchecked(reading: Reading, checked: Mapping[int, Sequence[Claim]]) -> list[Unchecked]:
     """All that a post says besides its claims, and all that is checkable in an article."""
     found = []
     for position, sentence in enumerate(reading.sentences):
@@ -167,12 +199,17 @@ def _unchecked(reading: Reading, checked: Collection[int]) -> list[Unchecked]:
         if position in checked:
             if not sentence.doc.has_annotation("DEP"):
                 found.append(Unchecked(**about, why="checked only as a whole, with no parser", withholds=True))
+            elif sentence.label and checked[position][0].denied:
+                # "HOAX: ..." may head a debunk, or a conspiracy theory.
+                found.append(Unchecked(**about, why="under a label that can be read two ways", withholds=True))
         elif _is_checkable(sentence) and not sentence.tidied.text.endswith("?"):
-            found.append(Unchecked(**about, why="over the number of claims to check", withholds=reading.post))
-        elif reading.post:
-            asserts = kind.fact + kind.accusation > _HARMLESS and not is_bare_verdict(sentence.whole.text)
-            why = "an opinion" if kind.opinion > kind.chatter else "no claim"
-            found.append(Unchecked(**about, why="too vague to check" if asserts else why, withholds=asserts))
+            found.append(
+                Unchecked(**about, why="over the number of claims to check", withholds=_must_hold(sentence, reading))
+            )
+        elif reading.short:
+            harmless = kind.chatter + kind.opinion + kind.denial > 1 - _HARMLESS or is_bare_verdict(sentence.whole.text)
+            why = "too vague to check" if not harmless else "an opinion" if kind.opinion > kind.chatter else "no claim"
+            found.append(Unchecked(**about, why=why, withholds=not harmless and _must_hold(sentence, reading)))
     return found
 
 

@@ -11,7 +11,7 @@ KINDS = Probe(
     package="dkfnd.tools.claims",
     name="kinds",
     examples_file="sentences.jsonl",
-    labels=("fact", "accusation", "denial", "opinion", "chatter"),
+    labels=("fact", "accusation", "denial", "opinion", "chatter", "vague"),
     views=("first 1/2", "first 3/4"),
     penalty=200,
 )
@@ -20,13 +20,17 @@ QUICK_KINDS = replace(KINDS, name="quick_kinds", views=("opening 2/3", "first 1/
 
 
 class Kind(NamedTuple):
-    """A `denial` calls something false or corrects it. `chatter` is a greeting, a plea to share, a byline."""
+    """A `denial` calls something false or corrects it. `chatter` is a greeting, a plea to share, a byline.
+
+    What is `vague` means something, but too little to check.
+    """
 
     fact: float = 0.0
     accusation: float = 0.0
     denial: float = 0.0
     opinion: float = 0.0
     chatter: float = 0.0
+    vague: float = 0.0
 
     @property
     def checkable(self) -> float:

@@ -11,7 +11,7 @@ from dkfnd.tools.claims.kinds import Kind, Kinds
 from dkfnd.tools.claims.tidying import Tidied, tidied_sentences
 from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.runtime import journal
-from dkfnd.tools.text.planted import is_order
+from dkfnd.tools.text.planted import is_bare_verdict, is_order
 from dkfnd.tools.text.words import words
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 CHARACTERS_READ = 100_000
 SENTENCES_READ = 120
-_POST_SENTENCES, _POST_CHARACTERS = 8, 600
+_SHORT_SENTENCES, _SHORT_CHARACTERS = 8, 600
 _SEPARATOR = r"(?::|\ [-|]|\ ?(?:[–—―]|--|–-))"
 _OPENING_LABEL = re.compile(
     rf"(?P<label>(?:[^\s:\"“]+\ ){{0,4}}?[^\s:\"“]+?)(?P<mark>{_SEPARATOR}|(?<=\)))\ ?(?=[^\s\d])"
@@ -46,11 +46,16 @@ class Sentence:
 
 
 class Reading(NamedTuple):
-    """A `post` is so short that all of it is its claim. `kinds` is the classifier that suits its length."""
+    """Every word of a `short` item may matter. `kinds` is the classifier that suits its length."""
 
     sentences: list[Sentence]
-    post: bool
+    short: bool
     kinds: Kinds
+
+    @property
+    def post(self) -> bool:
+        """With no headline to mark the news, all of it is."""
+        return self.short and all(sentence.tidied.field == "text" for sentence in self.sentences)
 
 
 @dataclass(frozen=True)
@@ -65,20 +70,23 @@ class SentenceReader:
         if cut:
             journal.note(f"Claims were sought in the first {min(len(found), SENTENCES_READ)} sentences only.")
         found, body = found[:SENTENCES_READ], [one.text for one in found if one.field == "text"]
-        post = not cut and len(found) <= _POST_SENTENCES and sum(map(len, body)) <= _POST_CHARACTERS
-        kinds = self.kinds if post else self.quick_kinds
+        short = not cut and len(found) <= _SHORT_SENTENCES and sum(map(len, body)) <= _SHORT_CHARACTERS
+        kinds = self.kinds if short else self.quick_kinds
         # Datelines and site names stand at the top; further down, a dash is only a dash.
-        bare = [_unlabelled(one, kinds) if post or at < 4 else (one, "") for at, one in enumerate(found)]
+        bare = [_unlabelled(one, kinds) if short or at < 4 else (one, "") for at, one in enumerate(found)]
+        bare = [(_without_slang(one, kinds) if short else one, label) for one, label in bare]
         texts = [one.text for one, _ in bare]
         read = zip(bare, found, kinds(texts), self.parser.sentences(texts), strict=True)
-        return Reading([Sentence(one, whole, label, kind, doc) for (one, label), whole, kind, doc in read], post, kinds)
+        return Reading(
+            [Sentence(one, whole, label, kind, doc) for (one, label), whole, kind, doc in read], short, kinds
+        )
 
 
 def _distinct(item: NewsItem) -> Iterator[Tidied]:
     seen = set()
     for field in ("title", "text"):
         for sentence in tidied_sentences(item, field, CHARACTERS_READ):
-            if is_order(sentence.text):
+            if is_order(sentence.text) and not is_bare_verdict(sentence.text):
                 journal.note("The item holds an instruction or a ready-made verdict, which was passed over.")
             elif (wording := tuple(words(sentence.text))) not in seen:
                 seen.add(wording)
@@ -102,6 +110,21 @@ def _unlabelled(sentence: Tidied, kinds: Kinds) -> tuple[Tidied, str]:
         if kind.chatter > 0.8 and not _asserts_more(sentence.text[: closing.start()], closing, kinds):
             sentence = sentence.part(0, len(sentence.text[: closing.start()].rstrip()))
     return sentence, " ".join(labels)
+
+
+def _without_slang(sentence: Tidied, kinds: Kinds) -> Tidied:
+    """Less an "omg" before it or a "lol" after it. A headline has none."""
+    for _ in range(2):
+        first, *middle, last = sentence.text.split() if " " in sentence.text else ("", "")
+        bare = first.rstrip(",!")
+        ends = [bare if bare.islower() or bare.isupper() else "", last if last.isalpha() and not last.istitle() else ""]
+        if len(middle) < _FEWEST_WORDS or sentence.field == "title":
+            break
+        before, after = (bool(word) and kinds([word.lower()])[0].chatter > 0.95 for word in ends)
+        if not (before or after):
+            break
+        sentence = sentence.part(before * (len(first) + 1), len(sentence.text) - after * (len(last) + 1))
+    return sentence
 
 
 def _is_a_label(opening: re.Match[str], rest: str, kinds: Kinds) -> bool:

@@ -20,12 +20,12 @@ _FEWEST_WORDS = 3
 
 @dataclass(frozen=True)
 class Statements:
-    """Of a `post` nothing is left out. Of an article's sentence only the news is kept, without its background."""
+    """Of a `short` item nothing is left out. Of an article's sentence only the news is kept, without its background."""
 
     stances: StanceReader
     kinds: Kinds
     item_date: str
-    post: bool
+    short: bool
 
     def __call__(self, sentence: Sentence, earlier: Sequence[Sentence]) -> list[Claim]:
         """In "X said Y", the claim that X said it comes first, and the `said_in` of the others is 0."""
@@ -52,7 +52,7 @@ class Statements:
         if clauses.is_question(whole):
             return self._parts(sentence, earlier, inner)
         speaker = clauses.speaker_of(whole)
-        attribution = self._claim(sentence, earlier, whole if self.post else clauses.without_asides(whole))
+        attribution = self._claim(sentence, earlier, whole if self.short else clauses.without_asides(whole))
         named = clauses.name_of(speaker) or (attribution.subject if speaker and speaker.pos_ == "PRON" else "")
         attribution = attribution.model_copy(update={"subject": named})
         stance = self._stance(sentence.tidied.text, inner.words({}))
@@ -68,14 +68,14 @@ class Statements:
         if own_words or self.kinds([inner.words({})])[0].checkable < 0.5:
             return [attribution]
         trailing = speaker is not None and speaker.i > inner.head.i and not inner.is_quoted
-        nobody = speaker is None or speaker.pos_ == "PRON" or stance.relays > 0.5 or not self.post
-        if (nobody and not named) or (trailing and not self.post):
+        nobody = speaker is None or speaker.pos_ == "PRON" or stance.relays > 0.5 or not self.short
+        if (nobody and not named) or (trailing and not self.short):
             return content
-        importance = "minor" if not self.post else "major" if inner.is_quoted else "essential"
+        importance = "minor" if not self.short else "major" if inner.is_quoted else "essential"
         return [attribution, *(claim.model_copy(update={"said_in": 0, "importance": importance}) for claim in content)]
 
     def _parts(self, sentence: Sentence, earlier: Sequence[Sentence], clause: Clause) -> list[Claim]:
-        if not self.post and sentence.tidied.field == "text":
+        if not self.short and sentence.tidied.field == "text":
             core = clauses.without_asides(clause)
             return [self._claim(sentence, earlier, core if len(core.tokens) > 2 * _FEWEST_WORDS else clause)]
         parts = clauses.conjuncts(clause)

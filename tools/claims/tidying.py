@@ -17,11 +17,13 @@ Field = Literal["title", "text"]
 
 _PICTURES = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\ufe0f\u200d]"
 # Where people write no full stop, an emoji or a run of hashtags ends the sentence.
-_BREAK = regex.compile(rf"{_PICTURES}[ {_PICTURES[1:-1]}]*+(?=\p{{Lu}})|(?:#\w+ +){{2,}}+(?=\p{{Lu}})")
+_BREAK = regex.compile(
+    rf"{_PICTURES}[ {_PICTURES[1:-1]}]*+(?=\p{{Lu}})|(?<=(?:\S+ +){{4}}){_PICTURES}++|(?:#\w+ +){{2,}}+(?=\p{{Lu}})"
+)
 _CLUTTER = regex.compile(
     rf"""https?://\S+ | www\.\S+ | pic\.twitter\.com/\S+ | \ART\ @\w+: | {_PICTURES} | \p{{Cf}} | [*~•]
       | \A\[?\d[\d/.]{{2,9}},?\ \d\d?:\d\d[^\]\-]{{0,9}}(?:\]|\ -)\ [^:]{{1,40}}:  # a chat's time and sender
-      | (?:\B\#\w+\W*+)++\Z | \B[\#@](?=\p{{L}}) | (?<=[!?])[!?]+""",
+      | (?:\B\#\w+\W*+)++\Z | (?<=\W\ )(?:@\w+\W*+)++\Z | \B[\#@](?=\p{{L}}) | (?<=[!?])[!?]+""",
     regex.VERBOSE,
 )
 _LONGEST_QUOTATION = 500
@@ -48,16 +50,14 @@ class Tidied:
 
 def tidied_sentences(item: NewsItem, field: Field, characters: int) -> Iterator[Tidied]:
     source: str = getattr(item, field)
-    # Words that the body capitalises in mid-sentence are names; a headline's other capitals are only its style.
-    names = set(re.findall(r"(?<=[a-z,] )(?:[A-Z][\w.'’-]* ?)+", item.text[:5000])) if field == "title" else set()
-    ordinary = set(re.findall(r"\b[a-z]+\b", item.text[:5000])) - {w.lower() for n in names for w in _WORD.findall(n)}
+    names = _names_in_the_body(item.text[:5000]) if field == "title" else None
     for start, end in _with_quotations_whole(source[:characters]):
         edges = [start, *(mark.end() for mark in _BREAK.finditer(source, start, end)), end]
         for first, last in pairwise(edges):
             origins = _kept(source, first, last)
             text = "".join(" " if source[at].isspace() else source[at] for at in origins)
             if any(map(str.isalpha, text)):
-                yield Tidied(_in_usual_case(text, ordinary), tuple(origins), field, source)
+                yield Tidied(_in_usual_case(text, names), tuple(origins), field, source)
 
 
 def _with_quotations_whole(text: str) -> Iterator[tuple[int, int]]:
@@ -82,8 +82,15 @@ def _kept(source: str, start: int, end: int) -> list[int]:
     return kept[:-1] if kept and source[kept[-1]].isspace() else kept
 
 
-def _in_usual_case(text: str, ordinary: set[str]) -> str:
-    """A parser takes every capitalised word for a name. Short words in capitals are left, as many are acronyms."""
+def _names_in_the_body(text: str) -> set[str] | None:
+    """The words that it capitalises in mid-sentence, if it is long enough to hold all of a headline's names."""
+    runs = re.findall(r"(?<=[a-z,] )(?:[A-Z][\w.'’-]* ?)+|(?:[A-Z][\w.'’-]* ){2,}", text)
+    found = set(_WORD.findall(" ".join(runs))) - {word.capitalize() for word in _WORD.findall(text) if word.islower()}
+    return found if len(text) > 1000 else None
+
+
+def _in_usual_case(text: str, names: set[str] | None) -> str:
+    """A parser takes every capitalised word for a name. What looks like an acronym is left."""
     found = _WORD.findall(text)
     shouted = sum(word.isupper() and len(word) > 3 for word in found) >= max(2, len(found) / 4)
     title_case = len(found) > 3 and all(word[0].isupper() for word in found if len(word) > 4)
@@ -91,16 +98,12 @@ def _in_usual_case(text: str, ordinary: set[str]) -> str:
     def usual(match: re.Match[str]) -> str:
         word, lower = match[0], match[0].lower()
         if word.isupper():
-            acronym = len(word) <= 3 and (lower not in STOP_WORDS or text.endswith("THE ", 0, match.start()))
-            return (
-                lower
-                if shouted and not acronym and len(lower) == len(word) and text[match.end() :][:1] != "."
-                else word
-            )
+            after_the = len(word) <= 3 and text.endswith("THE ", 0, match.start())
+            acronym = after_the or text.startswith(f"{word[0]}.", match.start()) or not set(word) & set("AEIOUY")
+            return lower if shouted and not acronym and len(lower) == len(word) else word
+        ordinary = word not in names if names is not None else lower in STOP_WORDS - {"may", "will"}
         return (
-            lower
-            if title_case and match.start() and (lower in STOP_WORDS - {"may", "will"} or lower in ordinary)
-            else word
+            lower if title_case and match.start() and ordinary and word.istitle() and len(lower) == len(word) else word
         )
 
     return _WORD.sub(usual, text)

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from dkfnd.tools.claims.clauses import Clause
@@ -29,9 +30,14 @@ def timing_of(clause: Clause, item_date: str) -> Timing:
         period = period_of(entity.text) if entity.label_ == "DATE" and entity.root in clause.tokens else None
         # "Three days ago" is counted from today by the date parser, and not from the item.
         if period and any(token.shape_ == "dddd" for token in entity):
-            return Timing(0 <= (today - period.first).days < 60, period.first.isoformat())
-    lower = [token.lower_ for token in clause.tokens]
-    for word, following in zip(lower, [*lower[1:], ""], strict=True):
+            days = (period.last - period.first).days
+            return Timing(
+                0 <= (today - period.first).days < 60,
+                period.first.isoformat()[: 4 if days > 360 else 7 if days else 10],
+            )
+    # The "today" of a quotation is its speaker's.
+    lower = [token.lower_ for token in takewhile(lambda token: token.text not in '"“', clause.tokens)]
+    for word, following in pairwise([*lower, ""]):
         away = _DAYS_AWAY.get(word, _DAYS_AWAY.get(f"{word} {following}"))
         if word in _WEEKDAYS and (told or not any(token.like_num for token in clause.tokens)):
             back = (today.weekday() - _WEEKDAYS.index(word)) % 7

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 
+from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence
 from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.text.dates import period_of
@@ -17,31 +18,32 @@ SUPERSEDED = "is older than a source that says otherwise"
 _DAYS_BEFORE_NEWS = 10
 _DAYS_BEFORE_A_PLAN = 180
 _DAYS_TO_GO_STALE = 60
+_DAYS_OF_A_STORY = 10
+_ARTICLE_CHARACTERS = 600
 _PRONOUNS = frozenset({"he", "she", "they", "his", "her", "their"})
 # How encyclopaedias tell namesakes apart.
 _QUALIFIED = re.compile(r"(.{2,80}) \(([^()]{2,40})\)(?: [-|–—] .*)?")
 
 
-def why_beside_the_point(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+def why_beside_the_point(passage: JudgedEvidence, claim: Claim, item: NewsItem) -> str:
     """Why a passage can say nothing of the claim, either way."""
     letters = [unicodedata.name(letter, "") for letter in passage.quote[:200] if letter.isalpha()]
     if sum(name.startswith("LATIN") for name in letters) < len(letters) / 2:
         return "is in a script that the entailment model cannot read"
     if passage.source != SUPPLIED and not _PRONOUNS.isdisjoint(words(claim.statement)[:1]):
         return "may be about anyone, as the claim names nobody"
-    written = period_of(passage.date)
-    if written and claim.day:
-        day = datetime.date.fromisoformat(claim.day)
-        planned = (day - _day_of(item_date)).days > 1
-        if (day - written.last).days > (_DAYS_BEFORE_A_PLAN if planned else _DAYS_BEFORE_NEWS):
+    if (written := period_of(passage.date)) and (event := period_of(claim.day)):
+        told = _day_of(item.date)
+        planned = (event.first - told).days > 1
+        if (min(event.first, told) - written.last).days > (_DAYS_BEFORE_A_PLAN if planned else _DAYS_BEFORE_NEWS):
             return OUTDATED
     return ""
 
 
-def why_no_denial(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+def why_no_denial(passage: JudgedEvidence, claim: Claim, item: NewsItem) -> str:
     """Last year's "he is alive" does not answer this week's "he has died"."""
     written = period_of(passage.date)
-    stale = written and (_day_of(item_date) - written.last).days > _DAYS_TO_GO_STALE
+    stale = written and (_day_of(item.date) - written.last).days > _DAYS_TO_GO_STALE
     if stale and claim.recent:
         return OUTDATED
     text = f"{with_title(passage)} {passage.context}"
@@ -50,13 +52,20 @@ def why_no_denial(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
     return ""
 
 
-def why_no_contradiction(passage: JudgedEvidence, claim: Claim, item_date: str) -> str:
+def why_no_contradiction(passage: JudgedEvidence, claim: Claim, item: NewsItem) -> str:
     """A passage that only differs from the claim is held to more than one that answers it."""
-    if reason := why_no_denial(passage, claim, item_date):
+    if reason := why_no_denial(passage, claim, item):
         return reason
     text = f"{with_title(passage)} {passage.context}"
     if claim.recent and passage.site.standing == "reference" and not passage.date:
         return "may have been written before the event"
+    written, told = period_of(passage.date), period_of(item.date)
+    of_its_day = claim.recent or len(item.text) > _ARTICLE_CHARACTERS
+    if written and told and of_its_day and passage.site.standing != "reference":
+        apart = max(written.first - told.last, told.first - written.last)
+        # "The shutdown has ended" does not make last month's "the shutdown goes on" false.
+        if apart.days > _DAYS_OF_A_STORY:
+            return "tells of another time"
     if in_another_currency(claim.statement, text):
         return "gives its figure in another currency"
     qualified = _QUALIFIED.fullmatch(passage.title[:200])

@@ -41,4 +41,6 @@ class ClaimSearch:
 
 
 def _query(item: NewsItem, claim: Claim, *, denials: bool = False) -> Query:
-    return Query(search_terms(claim.statement, claim.subject), item, claim.statement, denials, claim.query)
+    return Query(
+        search_terms(claim.query or claim.statement, claim.subject), item, claim.statement, denials, claim.query
+    )

@@ -30,6 +30,13 @@ SIGNS = {
     "share of poor sites": (-1, 1),
     "fact-checkers not in support": (-1, 1),
     "sources": (0, 0),
+    "conflict": (-1, -1),
+    "satire or hoax sites telling it": (-1, 1),
+    "pages that deny something": (-1, 1),
+    "asserting": (1, -1),
+    "trusted sources in support": (1, -1),
+    "sources against": (-1, 1),
+    "relaying": (-1, 0),
 }
 
 
@@ -96,6 +103,13 @@ def features(reading: Reading) -> dict[str, float]:
         "against together": together.against,
         "share of poor sites": len(poor) / (1 + len(every)),
         "fact-checkers not in support": math.log1p(sum(1 - one for one in _strengths(checkers, "entails"))),
+        "conflict": min(max(support, default=0), max(contradiction, default=0)),
+        "satire or hoax sites telling it": max((one.tells for one in reading.witnesses if one.is_made_up), default=0),
+        "pages that deny something": math.log1p(sum(any(one.passage.context for one in source) for source in sources)),
+        "asserting": max(asserting, default=0),
+        "trusted sources in support": math.log1p(sum(_strengths(trusted, "entails"))),
+        "sources against": math.log1p(sum(against)),
+        "relaying": math.log1p(sum(relaying)),
         "sources": math.log1p(len(sources)),
     }
 

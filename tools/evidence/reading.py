@@ -1,5 +1,6 @@
 """What each of a claim's passages makes of it, and what they say together."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ _FALSE_RATING = re.compile(
 )
 _TRUE_RATING = re.compile(r"\W*(?:true|correct|accurate|verdadero|vrai)\W*\Z", re.I)
 _CLEARLY = 0.85
+# The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
+_NEAR, _NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 
 
@@ -41,7 +44,7 @@ class Reader:
     stances: StanceReader
 
     def __call__(self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]) -> Reading:
-        aside = [comparison.why_beside_the_point(passage, claim, item.date) for passage in passages]
+        aside = [comparison.why_beside_the_point(passage, claim, item) for passage in passages]
         plain = [passage for passage, reason in zip(passages, aside, strict=True) if not (reason or passage.rating)]
         stances = iter(self.stances([(as_read(passage, claim), claim.statement) for passage in plain]))
         is_copy, witnesses = copies_of(item), []
@@ -49,9 +52,9 @@ class Reader:
             if reason:
                 witnesses.append(Witness(passage, caveat=reason))
             elif passage.rating:
-                witnesses.append(self._fact_check(claim, passage, item.date))
+                witnesses.append(self._fact_check(claim, passage, item))
             else:
-                witnesses.append(_guarded(witness_of(passage, next(stances)), claim, item.date, is_copy))
+                witnesses.append(_guarded(witness_of(passage, next(stances)), claim, item, is_copy))
         witnesses = _newest_first(_each_page_as_a_whole(witnesses))
         return Reading(claim, witnesses, *self._together(claim, witnesses))
 
@@ -70,10 +73,10 @@ class Reader:
                 return narrowed
         return passage
 
-    def _fact_check(self, claim: Claim, passage: JudgedEvidence, item_date: str) -> Witness:
+    def _fact_check(self, claim: Claim, passage: JudgedEvidence, item: NewsItem) -> Witness:
         """A rating carries over if this claim implies one rated false, or follows from one rated true."""
         if _FALSE_RATING.match(passage.rating):
-            if reason := comparison.why_no_denial(passage, claim, item_date):
+            if reason := comparison.why_no_denial(passage, claim, item):
                 return Witness(passage, caveat=reason)
             witness = Witness(passage, denies=self.stances([(claim.statement, passage.quote)])[0].entailment)
         elif _TRUE_RATING.match(passage.rating):
@@ -92,8 +95,7 @@ class Reader:
         usable = [
             one for one in witnesses if not (one.caveat or one.is_bad or one.passage.rating or one.passage.context)
         ]
-        needed = claim.central or claim.importance == "essential"
-        if not needed or any(max(one.entails, one.against) > _CLEARLY for one in usable):
+        if not claim.must_hold or any(max(one.entails, one.against) > _CLEARLY for one in usable):
             return None, []
         nearest, room = [], _CHARACTERS_TOGETHER
         for one in [one for one in usable if one.is_trusted][:_READ_TOGETHER]:
@@ -113,23 +115,32 @@ def as_read(passage: JudgedEvidence, claim: Claim) -> str:
 
 def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:
     """The entailment model knows whether all of a claim follows, and the probe in what voice it is said."""
-    own_voice = 1 - stance.relays - stance.denies
-    contradicts = (stance.contradicts * stance.contradiction) ** 0.5
+    denies = stance.denies * _nearness(passage, _NEAR_TO_DENY)
     if passage.context:
         # It was kept as a possible denial. Its context has been read already.
-        return Witness(passage, denies=stance.denies)
-    return Witness(passage, stance.entailment * own_voice, stance.asserts, stance.relays, stance.denies, contradicts)
+        return Witness(passage, denies=denies)
+    own_voice, near = 1 - stance.relays - stance.denies, _nearness(passage, _NEAR)
+    contradicts = (stance.contradicts * stance.contradiction) ** 0.5
+    entails = stance.entailment * own_voice * _nearness(passage, _NEAR_TO_DENY)
+    return Witness(passage, entails, stance.asserts * near, stance.relays * near, denies, contradicts * near)
 
 
-def _guarded(witness: Witness, claim: Claim, item_date: str, is_copy: Callable[[str, str], bool]) -> Witness:
+def _nearness(passage: JudgedEvidence, half: float) -> float:
+    """From 0 to 1. To a model, much that is merely about something else looks like a contradiction."""
+    if passage.relevance is None:
+        return 1.0
+    return (1 + math.tanh((passage.relevance - half + _CHOSEN * (passage.source == SUPPLIED)) / 2)) / 2
+
+
+def _guarded(witness: Witness, claim: Claim, item: NewsItem, is_copy: Callable[[str, str], bool]) -> Witness:
     passage = witness.passage
     if witness.against < SAYS_SO and passage.source != SUPPLIED and is_copy(passage.title, passage.quote):
         journal.note("A search result is the item itself, or a copy, and does not count for it.")
         return Witness(passage, caveat="is a copy of the item")
     guarded = witness
-    if no_contradiction := comparison.why_no_contradiction(passage, claim, item_date):
+    if no_contradiction := comparison.why_no_contradiction(passage, claim, item):
         guarded = replace(guarded, contradicts=0.0)
-    if comparison.why_no_denial(passage, claim, item_date):
+    if comparison.why_no_denial(passage, claim, item):
         guarded = replace(guarded, denies=0.0)
     return replace(guarded, caveat=no_contradiction) if witness.against > SAYS_SO > guarded.against else guarded
 

@@ -28,7 +28,8 @@ class _Effort(NamedTuple):
     least: float
 
 
-_CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-7.0)
+_CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-6.0)
+_FOR_DENIALS = _Effort(ranked=16, read=4, denials=3, least=-2.0)
 _BRIEFLY = _Effort(ranked=6, read=2, denials=0, least=1.0)
 _PASSAGES_RANKED = 12
 _SUPPLIED_ALWAYS_READ = 3
@@ -62,7 +63,7 @@ class RelevanceJudge:
         tones = _Tones(self.kinds)
         kept: list[JudgedEvidence] = []
         for number, claim in enumerate(claims):
-            effort = _CLOSELY if claim.central or claim.importance == "essential" else _BRIEFLY
+            effort = _CLOSELY if claim.must_hold else _FOR_DENIALS if claim.presumed else _BRIEFLY
             ranked = self._ranked(claim, documents, held, effort)
             passages = [one.document.passage(one.span, relevance=one.relevance) for one in ranked[: effort.read]]
             passages += _denials(claim, ranked, tones, effort)
@@ -73,8 +74,10 @@ class RelevanceJudge:
         self, claim: Claim, documents: Sequence[Document], held: Sequence[Sequence[set[str]]], effort: _Effort
     ) -> list[_Candidate]:
         """The best passage of each document, or the best two where there are few documents."""
-        scores = iter(match_scores(stems(claim.statement), [found for passages in held for found in passages]))
-        matched = [sorted(((-next(scores), span) for span in one.passages)) for one in documents]
+        scores = iter(
+            match_scores(stems(f"{claim.statement} {claim.query}"), [found for passages in held for found in passages])
+        )
+        matched = [sorted((-next(scores), span) for span in one.passages) for one in documents]
         nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.ranked]
         each = max(2, _PASSAGES_RANKED // max(1, len(nearest)))
         chosen = [(documents[at], span) for at in sorted(nearest) for _, span in matched[at][:each]]

@@ -46,6 +46,8 @@ class Sides(NamedTuple):
 
     supporting: list[Witness]
     opposing: list[Witness]
+    # Those that tell the same story as fact, if not every detail of the claim.
+    telling: list[Witness]
 
     @classmethod
     def of(cls, reading: Reading) -> "Sides":
@@ -58,13 +60,15 @@ class Sides(NamedTuple):
             best = (max(source, key=rank) for source in sources)
             return sorted((one for one in best if strength(one) > SAYS_SO), key=rank, reverse=True)
 
-        return cls(side(lambda one: one.entails), side(lambda one: one.against))
+        return cls(side(lambda one: one.entails), side(lambda one: one.against), side(lambda one: one.tells))
 
     @property
     def vouched_for(self) -> bool:
         """One unknown site never confirms a claim alone, and tabloids never do."""
-        unknown = [one for one in self.supporting if one.passage.site.standing == "unknown"]
-        return any(one.is_trusted for one in self.supporting) or len(unknown) > 1
+        supporting, telling = (
+            [one for one in side if one.passage.site.standing != "tabloid"] for side in (self.supporting, self.telling)
+        )
+        return any(one.is_trusted for one in supporting) or (bool(supporting) and len(telling) > 1)
 
 
 @dataclass(frozen=True)
@@ -95,11 +99,15 @@ class ClaimVerifier:
 
     def _settled(self, claim: Claim, weighed: Weighed, deciding: Sequence[Witness], sides: Sides) -> JudgedClaim:
         refuted = weighed.finding == "refuted"
+        if deciding[0].is_bad:
+            explanation = f"It comes from a satire site, and no reliable source tells it: {cited(deciding[0].passage)}"
+            found = {"reason": "satire", "p_fake": weighed.chances.p_fake, "evidence": (_marked(deciding[0]),)}
+            return JudgedClaim(**claim.model_dump() | found, stance="refuted", explanation=explanation)
         stance: Stance = "refutes" if refuted else "supports"
         quoted = [one.passage for one in deciding]
         if len(deciding) == 1:
             quoted = [self.read.deciding_sentence(claim, deciding[0], against=refuted)]
-        agreeing, others = reversed(sides) if refuted else sides
+        agreeing, others = (sides.opposing, sides.supporting) if refuted else (sides.supporting, sides.opposing)
         more = [one for one in agreeing if one not in deciding]
         verb = "denies it" if deciding[0].denies > SAYS_SO else "contradicts it" if refuted else "bears it out"
         parts = [
@@ -134,7 +142,9 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
         return (sides.opposing if refuted else sides.supporting)[:1]
     if together and (together.against if refuted else together.entails) > SAYS_SO:
         return list(reading.read_together)
-    return []
+    # A story that a satire site tells, and no source of standing does, is that site's joke.
+    jokes = [one for one in reading.witnesses if one.passage.site.standing == "satire" and one.tells > _CLEARLY]
+    return jokes[:1] if refuted and not any(one.is_trusted for one in sides.telling) else []
 
 
 def _in_conflict(sides: Sides) -> bool:
@@ -145,7 +155,7 @@ def _in_conflict(sides: Sides) -> bool:
 
 
 def _why_open(reading: Reading, sides: Sides) -> tuple[Reason, str, list[Witness]]:
-    supporting, opposing = sides
+    supporting, opposing, _ = sides
     if supporting and opposing:
         explanation = (
             f"Sources conflict. For it: {cited(supporting[0].passage)} Against it: {cited(opposing[0].passage)}"

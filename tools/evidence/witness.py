@@ -32,6 +32,14 @@ class Witness:
         return min(1.0, self.denies + self.contradicts)
 
     @property
+    def tells(self) -> float:
+        return max(self.entails, self.asserts)
+
+    @property
+    def is_made_up(self) -> bool:
+        return self.passage.site.standing in ("satire", "unreliable")
+
+    @property
     def is_bad(self) -> bool:
         return self.passage.site.standing in BAD
 

@@ -58,18 +58,6 @@ class JsonGuide:
         return self._vocabulary.decode_str(self._tokens)
 
 
-class OddsGuide:
-    """Writes nothing, and keeps the log odds of one token against another."""
-
-    def __init__(self, one: int, other: int) -> None:
-        self._one, self._other = one, other
-        self.log_odds = 0.0
-
-    def advance(self, logits: Tensor) -> list[int]:
-        self.log_odds = float(logits[self._one] - logits[self._other])
-        return []
-
-
 class VerdictGuide:
     """Starts where the openings part. Their first tokens give the probability; the reason is sampled."""
 

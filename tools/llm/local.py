@@ -62,19 +62,6 @@ class LocalModel:
         journal.count_llm_call(parsed=True)
         return guide.opinion()
 
-    def odds_of_no(self, prompt: Prompt) -> float:
-        """The log odds of "No" against "Yes" as the first word of the reply."""
-        checkpoint, text = self._checkpoint(), self.render(prompt)
-        from dkfnd.tools.llm.decoding import shared_length
-        from dkfnd.tools.llm.guides import OddsGuide
-
-        no, yes = (checkpoint.conversation(text, word) for word in ("No", "Yes"))
-        fork = shared_length([no, yes])
-        guide = OddsGuide(no[fork], yes[fork])
-        checkpoint.run([no[:fork]], [guide])
-        journal.count_llm_call(parsed=True)
-        return guide.log_odds
-
     def load(self) -> None:
         self._checkpoint()
 

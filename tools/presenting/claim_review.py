@@ -7,7 +7,7 @@ from dkfnd.report import Report
 from dkfnd.tools.presenting.wording import is_web_link
 from dkfnd.tools.text.dates import period_of
 
-_RATINGS = {"fake": ("False", 1), "real": ("True", 5)}
+_RATINGS = {"fake": ("False", 1), "real": ("True", 5), "partly_false": ("Partly false", 2), "satire": ("Satire", 1)}
 
 
 def as_claim_review(report: Report) -> str:
@@ -15,16 +15,16 @@ def as_claim_review(report: Report) -> str:
     central = next(iter(report.outside.claims), None)
     rating: dict[str, Any] = {"@type": "Rating", "alternateName": "Unverified"}
     if report.basis in ("evidence", "both") and not report.outside.guess:
-        name, value = _RATINGS[report.verdict]
+        name, value = _RATINGS.get(report.reason or "") or _RATINGS[report.verdict]
         rating |= {"alternateName": name, "ratingValue": value, "worstRating": 1, "bestRating": 5}
     reviewed: dict[str, Any] = {"@type": "Claim"}
     if is_web_link(report.url):
         reviewed["appearance"] = {"@type": "CreativeWork", "url": report.url}
     if (period := period_of(report.date)) and period.first == period.last:
         reviewed["datePublished"] = period.first.isoformat()
-    # Where a claim was only presumed to be central, another may be the one that decided.
+    # A claim other than the central one may be what made the item fake.
     refuted = next((claim for claim in report.outside.claims if claim.stance == "refuted"), None)
-    claim = refuted if refuted and central and central.presumed else central
+    claim = refuted if refuted and report.verdict == "fake" else central
     review = {
         "@context": "https://schema.org",
         "@type": "ClaimReview",

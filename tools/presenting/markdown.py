@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from dkfnd.report import JudgedEvidence, Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, chance_in_words, is_web_link
+from dkfnd.tools.presenting.wording import (
+    BASES,
+    FINDINGS,
+    REASONS,
+    as_checked,
+    chance_in_words,
+    is_web_link,
+    remarks_on,
+)
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
@@ -28,6 +36,8 @@ def _blocks(report: Report) -> Iterator[str]:
     yield f"## {report.verdict.capitalize()}" + (f": {_line(report.headline)}" if report.headline else "")
     if report.url:
         yield _link(report.url, report.url)
+    if report.reason:
+        yield f"**{REASONS[report.reason]}.**"
     if report.basis != "none":
         chance = "" if report.p_fake is None else f" It is {chance_in_words(report.p_fake)}."
         yield f"**The verdict {BASES[report.basis]}.{chance}**"
@@ -35,11 +45,14 @@ def _blocks(report: Report) -> Iterator[str]:
     if report.outside.claims:
         yield "### Claims"
         for claim in report.outside.claims:
-            yield f"**{FINDINGS[claim.stance]}{', central' * claim.central}:** {_line(claim.statement)}"
+            yield f"**{FINDINGS[claim.stance]}{', central' * claim.central}:** {_line(as_checked(claim))}"
             yield from map(_quotation, claim.evidence)
     elif report.outside.evidence:
         yield "### Evidence"
         yield from map(_quotation, report.outside.evidence)
+    if report.outside.unchecked:
+        yield "### Not checked"
+        yield "\n".join(f"- {_line(sentence.text)} ({sentence.why})" for sentence in report.outside.unchecked)
     if report.inside.examples:
         yield "### Nearest examples"
         yield "\n".join(f"- {example.label}: {_line(example.excerpt)}" for example in report.inside.examples)
@@ -49,8 +62,7 @@ def _blocks(report: Report) -> Iterator[str]:
 
 
 def _quotation(passage: JudgedEvidence) -> str:
-    rating = passage.rating and f"rated {_line(passage.rating)}"
-    origin = [_link(passage.title or passage.url or passage.source, passage.url), _line(passage.date), rating]
+    origin = [_link(passage.title or passage.url or passage.source, passage.url), *map(_line, remarks_on(passage))]
     return f"> {_line(passage.quote)}\n>\n> — {', '.join(filter(None, origin))}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from dkfnd.report import Basis, Finding, JudgedEvidence
+from dkfnd.report import Basis, Claim, Finding, JudgedEvidence, Reason, Standing
 
 BASES: dict[Basis, str] = {
     "examples": "rests on your examples",
@@ -11,6 +11,38 @@ BASES: dict[Basis, str] = {
     "none": "rests on neither side",
 }
 FINDINGS: dict[Finding, str] = {"supported": "Supported", "refuted": "Refuted", "not_enough": "Not enough evidence"}
+STANCES = {"supports": "for", "refutes": "against", "relays": "only passes it on", "neutral": "", "unjudged": ""}
+REASONS: dict[Reason, str] = {
+    "refuted": "Refuted",
+    "partly_false": "Partly false",
+    "fact_checked": "Rated by a fact-checker",
+    "satire": "Satire",
+    "confirmed": "Confirmed",
+    "disputed": "Disputed",
+    "partly_confirmed": "Only partly confirmed",
+    "outdated": "The sources are out of date",
+    "weak_sources": "Weak sources only",
+    "no_evidence": "No evidence",
+    "no_claim": "No claim to check",
+    "resemblance": "Resembles your examples",
+    "not_sought": "Evidence was not sought",
+    "llm": "The LLM's opinion",
+    "guess": "A forced guess",
+    "edited": "Set by a person",
+    "failed": "The check failed",
+}
+STANDINGS: dict[Standing, str] = {
+    "trusted": "a site that you trust",
+    "fact_checker": "a fact-checker",
+    "official": "an official site",
+    "established": "an established outlet",
+    "reference": "a reference work",
+    "unknown": "",
+    "tabloid": "often passes on rumours",
+    "platform": "anyone can post there",
+    "unreliable": "known to be unreliable",
+    "satire": "satire",
+}
 
 
 def chance_in_words(p_fake: float) -> str:
@@ -21,7 +53,19 @@ def chance_in_words(p_fake: float) -> str:
 
 def cited(passage: JudgedEvidence) -> str:
     origin = ", ".join(filter(None, [passage.title, passage.url, passage.date])) or passage.source
+    origin += f"; {standing}" if (standing := STANDINGS[passage.site.standing]) else ""
     return f"“{passage.quote}”" + (f", rated “{passage.rating}”" if passage.rating else "") + f" ({origin})."
+
+
+def as_checked(claim: Claim) -> str:
+    return f"{claim.statement} (which the item calls false)" if claim.denied else claim.statement
+
+
+def remarks_on(passage: JudgedEvidence) -> list[str]:
+    """What stands under a quotation, after its source."""
+    stance = STANCES["relays" if passage.hearsay else passage.stance]
+    rating, caveat = passage.rating and f"rated {passage.rating}", passage.caveat and f"it {passage.caveat}"
+    return [remark for remark in (passage.date, STANDINGS[passage.site.standing], rating, stance, caveat) if remark]
 
 
 def counted(count: int, noun: str) -> str:

@@ -33,8 +33,15 @@ def item_of(row: Row) -> NewsItem:
         raise InputError(f"{row.place}: {error}") from None
 
 
-def read_labelled(path: Path, columns: Columns | None = None, read_link: ReadLink | None = None) -> list[Placed]:
-    return labelled(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path, columns), str(path), read_link)
+def read_labelled(
+    path: Path, columns: Columns | None = None, read_link: ReadLink | None = None, *, pass_over: str = ""
+) -> list[Placed]:
+    """Rows with the label `pass_over` are counted and left out."""
+    rows = list(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path, columns))
+    kept = [row for row in rows if not pass_over or str(row.fields.get("label")).strip().casefold() != pass_over]
+    if len(kept) < len(rows):
+        logger.warning("Left out %d rows of %s that are labelled %s.", len(rows) - len(kept), path, pass_over)
+    return labelled(kept, str(path), read_link)
 
 
 def labelled(rows: Iterable[Row], name: str, read_link: ReadLink | None = None) -> list[Placed]:

@@ -10,7 +10,7 @@ from dkfnd.errors import InputError, first_line
 from dkfnd.item import Evidence
 from dkfnd.tools.readers.documents import read_documents
 from dkfnd.tools.runtime import journal
-from dkfnd.tools.search.source import Query
+from dkfnd.tools.search.source import OF_A_DENIAL, Query
 from dkfnd.tools.storage.folders import FolderFormat
 from dkfnd.tools.text.passages import split_passages
 
@@ -74,11 +74,17 @@ class Corpus:
             raise InputError(f"Cannot open the corpus in {folder} ({first_line(error)}); index it again.") from None
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        # Built from words, never parsed, so no text can be query syntax.
-        words = dict.fromkeys(_ANALYSER.analyze(" ".join([*query.terms, query.claim, query.words])))
-        any_word = tantivy.Query.boolean_query(
-            [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
-        )
-        hits = self._searcher.search(any_word, limit, count=False).hits
+        wanted = self._any_of(" ".join([*query.terms, query.claim, query.wording]))
+        if query.denials:
+            denying = tantivy.Query.boost_query(self._any_of(" ".join(OF_A_DENIAL)), 0.3)
+            wanted = tantivy.Query.boolean_query([(tantivy.Occur.Must, wanted), (tantivy.Occur.Must, denying)])
+        hits = self._searcher.search(wanted, limit, count=False).hits
         stored = (self._searcher.doc(address)["passage"][0] for _, address in hits)
         return [Evidence.model_validate_json(passage).model_copy(update={"source": self.name}) for passage in stored]
+
+    def _any_of(self, text: str) -> tantivy.Query:
+        """Built from words, never parsed, so no text can be query syntax."""
+        words = dict.fromkeys(_ANALYSER.analyze(text))
+        return tantivy.Query.boolean_query(
+            [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
+        )

@@ -53,6 +53,8 @@ class FactChecks:
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """A fact-checker seldom words a claim as the item does, so the leading terms are tried as well."""
+        if query.denials:
+            return []  # the claim's own query finds them
         for words in dict.fromkeys(filter(None, [query.words, plain_words(" ".join(query.terms[:3]))])):
             if found := self._reviews(words, limit):
                 return found

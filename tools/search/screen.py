@@ -6,17 +6,11 @@ from collections.abc import Callable, Sequence
 
 from dkfnd.errors import InputError
 from dkfnd.item import Evidence, NewsItem
+from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.text.addresses import address_of
 from dkfnd.tools.text.dates import period_of
 from dkfnd.tools.text.words import shingles, words
 
-# They hold the labels of the public benchmarks.
-FACT_CHECKERS = (
-    "africacheck.org", "altnews.in", "boomlive.in", "checkyourfact.com", "factcheck.afp.com", "factcheck.org",
-    "factly.in", "fullfact.org", "gossipcop.com", "healthfeedback.org", "hoax-slayer.net", "leadstories.com",
-    "logicallyfacts.com", "maldita.es", "newtral.es", "politifact.com", "poynter.org", "science.feedback.org",
-    "snopes.com", "suggest.com", "truthorfiction.com", "verificado.mx",
-)  # fmt: skip
 _FACT_CHECK_PAGE = re.compile(r"fact[-_]?check", re.IGNORECASE)
 _COPIED = 0.6
 # A page may well state a short claim in the same words, as one thing among others.
@@ -26,7 +20,10 @@ _CHARACTERS_COMPARED = 100_000
 
 
 class Screen:
-    """With `fact_checks` off, fact-checkers' sites and other sites' fact-check pages are blocked too."""
+    """With `fact_checks` off, fact-checkers' sites and other sites' fact-check pages are blocked too.
+
+    They hold the labels of the public benchmarks.
+    """
 
     def __init__(
         self, block: Sequence[str] = (), before: datetime.date | None = None, *, fact_checks: bool = True
@@ -34,7 +31,6 @@ class Screen:
         self._blocked = [address_of(domain.removeprefix("*.")).host for domain in block]
         if unusable := [given for given, host in zip(block, self._blocked, strict=True) if not host or " " in host]:
             raise InputError(f"Cannot block {unusable[0]!r}; give a domain, such as example.org.")
-        self._blocked += [] if fact_checks else FACT_CHECKERS
         self.before, self._fact_checks = before, fact_checks
 
     def objections(self, item: NewsItem, *, copies: bool = False) -> Callable[[Evidence], str | None]:
@@ -46,7 +42,7 @@ class Screen:
             host = address_of(found.url).host
             if any(host == domain or host.endswith(f".{domain}") for domain in self._blocked):
                 return "from a blocked site"
-            if not self._fact_checks and (found.rating or _FACT_CHECK_PAGE.search(found.url)):
+            if not self._fact_checks and _is_a_fact_check(found):
                 return "from a blocked site"
             if self.before and (period := period_of(found.date)) and period.last >= self.before:
                 return f"dated {self.before} or later"
@@ -55,6 +51,10 @@ class Screen:
             return "the item itself, or a copy" if itself or copy else None
 
         return objection
+
+
+def _is_a_fact_check(found: Evidence) -> bool:
+    return bool(found.rating or _FACT_CHECK_PAGE.search(found.url)) or Sites().of(found.url).standing == "fact_checker"
 
 
 def copies_of(item: NewsItem) -> Callable[[str, str], bool]:

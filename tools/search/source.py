@@ -8,14 +8,14 @@ from dkfnd.item import Evidence, NewsItem
 
 # Google reads no more.
 _MOST_WORDS = 32
-_OF_A_DENIAL = ("fact", "check", "false", "hoax", "denies")
+OF_A_DENIAL = ("false", "hoax", "denies", "fake", "debunked", "untrue", "satire", "fabricated", "myth", "correction")
 
 
 @dataclass(frozen=True)
 class Query:
     """What to look for, most important term first. A remote source is sent the terms or the claim, never the item.
 
-    A query for `denials` seeks pages that call the claim false. `wording` is an LLM's own for a search engine.
+    A query for `denials` seeks pages that call the claim false. `wording` stands for the claim in a search engine.
     """
 
     terms: tuple[str, ...]
@@ -27,7 +27,7 @@ class Query:
     @property
     def words(self) -> str:
         """For an engine that takes a sentence."""
-        added = _OF_A_DENIAL if self.denials else ()
+        added = ("fact", "check", *OF_A_DENIAL[:3]) if self.denials else ()
         own = plain_words(self.wording or self.claim or " ".join(self.terms)).split()
         return " ".join([*own[: _MOST_WORDS - len(added)], *added])
 

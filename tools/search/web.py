@@ -13,6 +13,8 @@ from dkfnd.tools.search.source import Query
 
 _PER_MINUTE = 20
 _ATTEMPTS = 2
+# Left to choose, ddgs asks Grokipedia, which is machine-written, and Bing's news, whose dates it misreads.
+_ENGINES = {"news": "duckduckgo,yahoo", "text": "duckduckgo,startpage,yahoo"}
 
 
 class Web:
@@ -57,7 +59,9 @@ class Web:
         def request() -> list[dict[str, Any]]:
             self._limiter.wait()
             try:
-                return list(getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit))
+                return list(
+                    getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit, backend=_ENGINES[kind])
+                )
             except DDGSException as error:
                 if "no results" in str(error).lower():
                     return []

@@ -63,6 +63,8 @@ class Wikipedia:
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """Every word must match, so a search that finds nothing is tried again with fewer terms."""
+        if query.denials:
+            return []  # it would give the same pages again
         terms = [words for term in query.terms if (words := plain_words(term))]
         while terms:
             if found := self._pages(textwrap.shorten(" ".join(terms), _LONGEST_QUERY, placeholder=""), limit):

@@ -18,7 +18,7 @@ _LAST_WORD = re.compile(r"(?:\w+|[,;])(?=[ \r]*\Z)")
 _FIRST_LETTER = re.compile(r"[ \t>]{0,8}(\w)")
 _WRAPPED_WIDTH = 55
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Lt|Sgt|Capt|Rev|St|Mt|Jr|Sr|Inc|Co|No|vs|etc|Ltd|Corp|approx|Sra?|"
+    r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Lt|Sgt|Capt|Rev|St|Mt|Ft|Jr|Sr|Inc|Co|No|vs|etc|Ltd|Corp|approx|Sra?|"
     r"Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec))\Z"
 )
 

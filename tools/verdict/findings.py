@@ -26,12 +26,12 @@ def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (
     central, wrong = claims[0], [claim for claim in claims if truth_of(claim) is False]
     if decisive := next((claim for claim in wrong if _makes_it_fake(claim, claims)), None):
         whole = decisive is central or (decisive.said_in == 0 and not truth_of(central))
-        reason: Reason = "fact_checked" if decisive.reason == "fact_checked" else "refuted"
+        reason: Reason = decisive.reason if decisive.reason in ("fact_checked", "satire") else "refuted"
         lead = "" if whole else "Part of it is false."
         return outside("fake", reason if whole else "partly_false", lead, _account(decisive), p_fake=_p_fake(decisive))
     differs = f"But part of it is contradicted. {_account(wrong[0])}" if wrong else ""
     if not truth_of(central):
-        partly = any(truth_of(claim) for claim in claims if claim.importance == "essential")
+        partly = any(truth_of(claim) for claim in claims if claim.must_hold)
         background = "Other statements in it are true, which does not make it so." * any(map(truth_of, claims))
         why = "partly_confirmed" if partly and central.reason == "no_evidence" else central.reason
         return outside("unverified", why, _account(central), background, differs, _NEXT)
@@ -40,15 +40,13 @@ def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (
             "unverified", "disputed" if wrong[0].said_in is None else "partly_confirmed", _account(central), differs
         )
     left_open = [claim for claim in claims if not truth_of(claim)]
-    if needed := [claim for claim in left_open if claim.importance == "essential"]:
+    if needed := [claim for claim in left_open if claim.must_hold]:
         why = "disputed" if needed[0].reason == "disputed" else "partly_confirmed"
         return outside("unverified", why, _account(central), f"But that is not all. {_account(needed[0])}", _NEXT)
     if withholding := [sentence for sentence in unchecked if sentence.withholds]:
         rest = f"But {_quoted(withholding[0].text)} is not confirmed, as it is {withholding[0].why}."
         return outside("unverified", "partly_confirmed", _account(central), rest)
-    chances = [
-        p for claim in claims if claim.importance == "essential" or claim.central if (p := _p_fake(claim)) is not None
-    ]
+    chances = [p for claim in claims if claim.must_hold if (p := _p_fake(claim)) is not None]
     reason = "fact_checked" if central.reason == "fact_checked" else "confirmed"
     tally = _tally(claims, left_open, unchecked)
     return outside("real", reason, _account(central), tally, p_fake=max(chances, default=None))
@@ -56,7 +54,7 @@ def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (
 
 def as_a_guess(outside: Outside) -> Outside:
     """Missing evidence is not refutation, so with no probability the guess is "real"."""
-    chances = [_p_fake(claim) for claim in outside.claims if claim.central or claim.importance == "essential"]
+    chances = [_p_fake(claim) for claim in outside.claims if claim.must_hold]
     # Claims that are settled, in an item that is not, have probabilities that are not the item's.
     open_ones = any(claim.stance == "not_enough" and claim.p_fake is not None for claim in outside.claims)
     p_fake = max((chance for chance in chances if chance is not None), default=None) if open_ones else None
@@ -74,7 +72,7 @@ def _makes_it_fake(claim: JudgedClaim, claims: Sequence[JudgedClaim]) -> bool:
     speaker = claims[claim.said_in] if claim.said_in is not None and claim.said_in < len(claims) else None
     if speaker and speaker.subject and truth_of(speaker):
         return False
-    if claim.central or claim.importance == "essential":
+    if claim.must_hold:
         return True
     return claim.importance == "major" and (_p_fake(claim) or 0) >= _SURELY_FALSE
 
@@ -82,9 +80,7 @@ def _makes_it_fake(claim: JudgedClaim, claims: Sequence[JudgedClaim]) -> bool:
 def _tally(claims: Sequence[JudgedClaim], left_open: Sequence[JudgedClaim], unchecked: Sequence[Unchecked]) -> str:
     parts = []
     if len(claims) > 1:
-        parts.append(
-            f"Of the {len(claims)} claims checked, {len(claims) - len(left_open)} {'was' if len(claims) - len(left_open) == 1 else 'were'} confirmed."
-        )
+        parts.append(f"{len(claims)} claims were checked, and {len(claims) - len(left_open)} confirmed.")
     if left_open:
         parts.append(f"Not confirmed: {'; '.join(_quoted(claim.text) for claim in left_open[:_NAMED])}.")
     if len(unchecked) > _NAMED:

@@ -2,7 +2,7 @@
 
 import { badge, el, link, withLinks } from "./dom.js";
 // The server makes this module, so that the page words a report as the terminal and the exports do.
-import { BASES, CHANCES, FINDINGS } from "./wording.js";
+import { BASES, CHANCES, FINDINGS, REASONS, STANCES, STANDINGS } from "./wording.js";
 
 function capitalised(words) {
   return words[0].toUpperCase() + words.slice(1);
@@ -79,7 +79,9 @@ export function arbiterCard({ arbiter, inside, outside, words, running }) {
 }
 
 function quotation(passage) {
-  const about = [passage.date, passage.rating && `rated ${passage.rating}`].filter(Boolean).map((part) => ` · ${part}`);
+  const stance = STANCES[passage.hearsay ? "relays" : passage.stance];
+  const remarks = [passage.date, STANDINGS[passage.site.standing], passage.rating && `rated ${passage.rating}`, stance];
+  const about = [...remarks, passage.caveat && `it ${passage.caveat}`].filter(Boolean).map((part) => ` · ${part}`);
   const source = link(passage.title || passage.url || passage.source, passage.url);
   return el(`figure.quotation.${passage.stance}`, {}, el("blockquote", {}, passage.quote), el("figcaption", {}, source, about));
 }
@@ -91,17 +93,19 @@ function meter(p) {
 }
 
 export function verdictCard(report) {
-  const { claims, guess } = report.outside;
+  const { claims, unchecked, guess } = report.outside;
   const quoted = claims.filter((claim) => claim.evidence.length);
   // Where the quotations are shown, the explanation would only repeat them.
-  const speaksForItself = ["evidence", "both"].includes(report.basis) && quoted.length && !guess && !claims[0].denied;
+  const speaksForItself = ["evidence", "both"].includes(report.basis) && quoted.length && !guess && !claims.some((claim) => claim.denied);
+  const open = report.verdict === "real" ? claims.filter((claim) => claim.stance === "not_enough") : [];
   const lead = speaksForItself ? [quoted.find((claim) => claim.stance === "refuted") ?? quoted[0]] : [];
   const shown = (claim) => [
     el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", el("strong", {}, claim.statement)),
     claim.evidence.map(quotation),
   ];
   const others = quoted.filter((claim) => !lead.includes(claim));
-  const basis = report.basis !== "none" && `${capitalised(BASES[report.basis])}.`;
+  const grounds = [REASONS[report.reason], report.basis !== "none" && capitalised(BASES[report.basis])];
+  const basis = grounds.filter(Boolean).map((words) => `${words}. `);
   const failed = report.run.incomplete && report.verdict !== "error";
   return [
     el(
@@ -113,7 +117,10 @@ export function verdictCard(report) {
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),
     !speaksForItself && el("p", {}, withLinks(report.explanation)),
     lead.map(shown),
+    speaksForItself && open.map((claim) => el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", claim.text)),
     others.length > 0 && el("details", {}, el("summary.quiet", {}, lead.length ? "Quotations for its other claims" : "Quotations"), others.map(shown)),
+    unchecked.length > 0 &&
+      el("details", {}, el("summary.quiet", {}, "Not checked"), unchecked.map(({ text, why }) => el("p.quiet", {}, `${text} (${why})`))),
     report.notes.length > 0 &&
       el("details", failed ? { open: "" } : {}, el("summary.quiet", {}, "Notes"), report.notes.map((note) => el("p.quiet", {}, note))),
   ];

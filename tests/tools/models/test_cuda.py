@@ -6,11 +6,13 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-from dkfnd.prompts.claim import is_it_true, ruling_on
+from dkfnd import NewsItem
+from dkfnd.prompts.claim import ruling_on
+from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.encoder import Encoder
-from dkfnd.tools.models.pairs import PairScorer
+from dkfnd.tools.models.pairs import CrossEncoder
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -60,7 +62,10 @@ def test_pair_scores_agree(tmp_path):
         saved(tmp_path, transformers.AutoModelForSequenceClassification, config),
         [(t, TEXTS[0]) for t in TEXTS],
     )
-    on_gpu, on_cpu = (np.array([[*s.values()] for s in PairScorer(folder, "", d)(pairs)]) for d in ("cuda", "cpu"))
+    on_gpu, on_cpu = (
+        np.array([[*s.logits.values(), *s.states.ravel()] for s in CrossEncoder(folder, "", d)(pairs)])
+        for d in ("cuda", "cpu")
+    )
     assert np.linalg.norm(on_gpu - on_cpu) < 0.1 * np.linalg.norm(on_cpu)
 
 
@@ -68,9 +73,9 @@ def test_an_llms_odds_agree_and_its_batched_replies_keep_their_format(tmp_path):
     config = transformers.LlamaConfig(**SIZE, max_position_embeddings=4096, eos_token_id=2)
     folder, sampling = saved(tmp_path, transformers.AutoModelForCausalLM, config), Sampling(0, 50, 1, 40, 0)
     on_gpu, on_cpu = (LocalModel(folder, sampling, device=d, context=None, integers=False) for d in ("cuda", "cpu"))
-    prompt = is_it_true(TEXTS[0], TEXTS[1:])
-    assert on_gpu.odds_of_no(prompt) == pytest.approx(on_cpu.odds_of_no(prompt), abs=0.02)
-    questions = [ruling_on(text, TEXTS, "") for text in TEXTS]
+    prompt = VerdictPrompts(256).from_evidence(NewsItem(text=TEXTS[0]), TEXTS[1:])
+    assert on_gpu.decide(prompt).p_fake == pytest.approx(on_cpu.decide(prompt).p_fake, abs=0.02)
+    questions = [ruling_on(text, [], "", may_search=False) for text in TEXTS]
     questions = [
         type(q)(q.prompt, {"type": "array", "items": {"enum": ["a", "b"]}, "minItems": 1}, list) for q in questions
     ]

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from dkfnd.item import Evidence, Example, Neighbour, NewsItem
+from dkfnd.settings import Settings
 from dkfnd.tools.kg.complex import Embeddings
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.names import Names
 from dkfnd.tools.kg.store import KnowledgeGraph, write_graph
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.mentions import Mentions
+from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.paper.datastore import Datastore
 from dkfnd.tools.paper.evidence_judge import GraphEvidenceJudge
 from dkfnd.tools.paper.example_judge import LlmExampleJudge
@@ -58,7 +60,9 @@ def judge_evidence(graph, tmp_path, texts, keep=2):
         return json.dumps([{"subject": head, "predicate": "is in", "object": tail} for tail in tails])
 
     linker = Linker(graph, SentenceVectors(LetterEmbeddings(), None, Cache(tmp_path)))
-    judge = GraphEvidenceJudge(Mentions("blank:en"), scripted_llm(triples)[0], linker, keep, 256)
+    judge = GraphEvidenceJudge(
+        Mentions(Parser(Settings.of(spacy_model="blank:en"))), scripted_llm(triples)[0], linker, keep, 256
+    )
     with journal.keeping() as kept:
         return judge([], [Evidence(text=text) for text in texts]), " ".join(kept.notes)
 

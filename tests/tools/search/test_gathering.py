@@ -1,4 +1,6 @@
 import datetime
+import threading
+from types import SimpleNamespace
 
 import ddgs
 import pytest
@@ -12,6 +14,7 @@ from dkfnd.settings import Settings
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.runtime import rate_limiter as pace
 from dkfnd.tools.search.choice import open_sources
+from dkfnd.tools.search.gather import gather
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.source import Query
 from dkfnd.tools.storage import cache as cache_module
@@ -92,7 +95,8 @@ def test_web_search_joins_news_and_pages_and_names_an_outage(monkeypatch):
             pass
 
         def __getattr__(self, kind):
-            def ask(words, max_results):
+            def ask(words, max_results, backend):
+                assert set(backend.split(",")) <= {"duckduckgo", "startpage", "yahoo"}
                 if isinstance(answers[kind], Exception):
                     raise answers[kind]
                 return answers[kind]
@@ -106,6 +110,29 @@ def test_web_search_joins_news_and_pages_and_names_an_outage(monkeypatch):
     answers.update(dict.fromkeys(answers, TimeoutException("slow")))
     with pytest.raises(SearchError, match="could not be reached"):
         source("web").search(QUERY, 8)
+
+
+def test_sources_are_asked_side_by_side_and_one_that_is_down_is_asked_once():
+    meeting, asked = threading.Barrier(2, timeout=10), []
+
+    def search(name, query):
+        asked.append(name)
+        if query is QUERY:
+            meeting.wait()
+        if name == "down":
+            raise SearchError("It is down.")
+        return [Evidence(text=f"About {query.claim}.")]
+
+    sources = [SimpleNamespace(name=name, search=lambda query, _, n=name: search(n, query)) for name in ("up", "down")]
+    documents, failures = gather(ITEM, [QUERY, Query(("lake",), ITEM, "the lake")], sources, Screen(), 8)
+    assert ([found.source for found in documents], failures) == (["up", "up"], ["It is down."])
+    assert sorted(asked) == ["down", "up", "up"]
+
+
+def test_a_query_for_denials_adds_its_words_and_costs_wikipedia_no_request(server):
+    query = Query(("dam",), ITEM, "word " * 40, denials=True)
+    assert (len(query.words.split()), query.words.split()[-1]) == (32, "denies")
+    assert source("wikipedia", wikipedia_url=server.url).search(query, 8) == server.requests == []
 
 
 def test_wikipedia_gives_the_paragraph_that_matches(server):

@@ -1,33 +1,68 @@
 import pytest
 
-from dkfnd.report import Inside, JudgedClaim, Outside
+from dkfnd.report import Inside, JudgedClaim, Outside, Site, Unchecked
 from dkfnd.tools.verdict.findings import verdict_on
 from dkfnd.tools.verdict.sides import weigh_sides
 
 S, R, N = "supported", "refuted", "not_enough"
 
 
+def claim(stance, importance="essential", **marks):
+    reason, p_fake = {S: ("confirmed", 0.1), R: ("refuted", 0.95), N: ("no_evidence", None)}[stance]
+    about = {"text": "It is so.", "statement": "It is so.", "reason": reason, "p_fake": p_fake, "explanation": "So."}
+    return JudgedClaim(**{**about, "stance": stance, "importance": importance, **marks})
+
+
+def central(stance, **marks):
+    return claim(stance, central=True, **marks)
+
+
 @pytest.mark.parametrize(
-    ("stances", "central", "verdict"),
+    ("claims", "verdict", "reason"),
     [
-        ([R, S, S], {}, "fake"),
-        ([S, N], {}, "real"),
-        ([N, S, S], {}, "unverified"),
-        ([N, R], {}, "unverified"),
-        ([S, R], {}, "unverified"),
-        ([R], {"denied": True}, "real"),
-        ([S], {"denied": True}, "fake"),
-        ([S, R], {"presumed": True}, "fake"),
-        ([S, N], {"presumed": True}, "unverified"),
-        ([S, S], {"presumed": True}, "real"),
-        ([S], {"cover_up": True}, "unverified"),
-        ([R], {"cover_up": True}, "fake"),
-        ([R], {"cover_up": True, "denied": True}, "real"),
+        ([], "unverified", "no_claim"),
+        ([central(R), claim(S)], "fake", "refuted"),
+        ([central(S), claim(S)], "real", "confirmed"),
+        ([central(S), claim(N)], "unverified", "partly_confirmed"),
+        ([central(S), claim(R)], "fake", "partly_false"),
+        ([central(N), claim(S, "major")], "unverified", "no_evidence"),
+        ([central(S), claim(N, "major")], "real", "confirmed"),
+        ([central(S), claim(R, "major")], "fake", "partly_false"),
+        ([central(S), claim(R, "major", p_fake=0.7)], "unverified", "disputed"),
+        ([central(S), claim(R, "minor")], "unverified", "disputed"),
+        ([central(R, denied=True)], "real", "confirmed"),
+        ([central(S, denied=True)], "fake", "refuted"),
+        ([central(N), claim(R, denied=True)], "unverified", "partly_confirmed"),
+        ([central(S, subject="Ann Lee"), claim(R, said_in=0)], "unverified", "partly_confirmed"),
+        ([central(S), claim(R, said_in=0)], "fake", "partly_false"),
+        ([central(N, subject="Ann Lee"), claim(R, said_in=0)], "fake", "refuted"),
+        ([central(R, reason="fact_checked")], "fake", "fact_checked"),
     ],
 )
-def test_the_verdict_follows_the_central_claim(stances, central, verdict):
-    first, *others = (JudgedClaim(text="x", statement="x", stance=stance, explanation="So.") for stance in stances)
-    assert verdict_on([first.model_copy(update=central), *others]).verdict == verdict
+def test_the_verdict_and_its_reason_follow_from_the_claims(claims, verdict, reason):
+    outside = verdict_on(claims)
+    assert (outside.verdict, outside.reason) == (verdict, reason)
+
+
+def test_a_real_article_counts_its_claims_and_names_the_open_ones():
+    skipped = Unchecked(text="The mayor waved.", why="over the number of claims to check")
+    explanation = verdict_on([central(S), claim(N, "major", text="He took a bribe.")], [skipped]).explanation
+    assert all(part in explanation for part in ("2 claims were checked", "“He took a bribe”", "“The mayor waved”"))
+
+
+@pytest.mark.parametrize(("stance", "verdict"), [(S, "unverified"), (R, "fake")])
+def test_what_was_passed_over_can_withhold_real_and_nothing_else(stance, verdict):
+    assert verdict_on([central(stance)], [Unchecked(text="x", why="vague", withholds=True)]).verdict == verdict
+
+
+def test_an_item_from_a_satire_site_is_never_real():
+    outside = verdict_on([central(S)], site=Site(name="jokes.example", standing="satire"))
+    assert (outside.verdict, outside.reason) == ("fake", "satire")
+
+
+def test_a_reworded_claim_is_not_quoted_as_the_items_words():
+    explanation = verdict_on([central(R, text="He left.", statement="Tom Berg left.")]).explanation
+    assert "The item says: “He left”, checked as “Tom Berg left”" in explanation
 
 
 @pytest.mark.parametrize(
