@@ -58,6 +58,10 @@ class Evidence(BaseModel):
     source: str = "supplied"
     # Set where `text` is a claim that a fact-checker has rated, and so not that source's own word.
     rating: Text = Field("", exclude_if=lambda rating: not rating)
+    # Of such a check: who made it, why they rated it so, and how near the archive found it to the item.
+    publisher: Text = Field("", exclude_if=lambda publisher: not publisher)
+    summary: Text = Field("", exclude_if=lambda summary: not summary)
+    nearness: float | None = Field(None, ge=-1, le=10, exclude_if=lambda nearness: nearness is None)
 
     @model_validator(mode="before")
     @classmethod

@@ -17,6 +17,7 @@ Standing = Literal[
 ]  # fmt: skip
 Reason = Literal[
     "refuted", "partly_false", "fact_checked", "satire", "confirmed", "disputed", "partly_confirmed", "outdated",
+    "misleading", "mixed", "unproven",
     "weak_sources", "no_evidence", "no_claim", "resemblance", "not_sought", "llm", "guess", "edited", "failed",
 ]  # fmt: skip
 
@@ -111,6 +112,7 @@ class JudgedEvidence(Value):
 
     `claim` is the position of the claim that it was kept for, and `context` is what its page says of that claim
     elsewhere. A `hearsay` passage only passes the claim on. `caveat` says why a passage counts for nothing.
+    One with a `rating` is a claim that was checked earlier, and its `relevance` is the log odds that it covers this.
     """
 
     quote: str
@@ -130,6 +132,22 @@ class JudgedEvidence(Value):
     context: str = ""
     hearsay: bool = False
     caveat: str = ""
+    publisher: str = ""
+    summary: str = ""
+    same_claim: bool = False
+
+
+class EarlierCheck(Value):
+    """`score`, from 0 to 1, is how well it matches the item. It may be of the `same_claim` where the item denies it."""
+
+    claim: str
+    rating: str
+    url: str = ""
+    date: str = ""
+    publisher: str = ""
+    score: float = 0.0
+    same_claim: bool = False
+    summary: str = ""
 
 
 class JudgedClaim(Claim):
@@ -197,6 +215,7 @@ class Report(Value):
     p_fake: float | None = None
     basis: Basis = "none"
     explanation: str
+    earlier_checks: tuple[EarlierCheck, ...] = ()
     concepts: tuple[str, ...] = ()
     arbitrated: bool = False
     inside: Inside

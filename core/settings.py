@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     embeddings: str | None = None
     entailment: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    multilingual: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     claims: int = Field(4, ge=1, le=12)
     spacy_model: str | None = None
     spacy_url: HttpUrl = HttpUrl(f"https://github.com/explosion/spacy-models/releases/download/{_PIPELINE_FILE}")
@@ -68,6 +69,10 @@ class Settings(BaseSettings):
     searxng_url: HttpUrl | None = None
     factcheck_url: HttpUrl = HttpUrl("https://factchecktools.googleapis.com/v1alpha1/claims:search")
     factcheck_key: SecretStr | None = None
+    archive: Path | None = None
+    factchecks_feed_url: HttpUrl = HttpUrl(
+        "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
+    )
     before: datetime.date | None = None
     block: Annotated[tuple[str, ...], NoDecode] = ()
     sites: Annotated[tuple[str, ...], NoDecode] = ()
@@ -116,12 +121,12 @@ class Settings(BaseSettings):
             raise ValueError("write FIELD=NAME, as in text=Post")
         return {field.strip(): name.strip() for field, _, name in (str(pair).partition("=") for pair in pairs)}
 
-    @field_validator("encoder", "embeddings", "entailment", "reranker", "spacy_model", mode="before")
+    @field_validator("encoder", "embeddings", "entailment", "reranker", "multilingual", "spacy_model", mode="before")
     @classmethod
     def _folder_as_name(cls, value: object) -> object:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
 
-    @field_validator("examples", "kg", "home")
+    @field_validator("examples", "kg", "home", "archive")
     @classmethod
     def _expand(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()

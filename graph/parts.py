@@ -1,10 +1,12 @@
 """The models and sources that the settings name, opened once. Opening them loads no model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from dkfnd.graph.options import Options
+from dkfnd.tools.factchecks.archive import Archive
+from dkfnd.tools.factchecks.retrieval import AndTheArchive, ArchiveSource
 from dkfnd.tools.kg.linking import Linker
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.links.article import LinkReader
@@ -22,6 +24,7 @@ from dkfnd.tools.resemblance.features import FeatureReader
 from dkfnd.tools.search.choice import ENGINES, open_sources
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.sites import Sites
+from dkfnd.tools.search.source import ARCHIVE, SearchSource
 from dkfnd.tools.storage.cache import Cache
 
 
@@ -65,9 +68,13 @@ class Parts:
         self.features = FeatureReader(self.encoder, self.sentences, self.cache, replay=replay)
         self.background = cache(lambda: Background(self.features, settings.background_without))
 
-        names = defaults.search if settings.search is None else settings.search
+        self.archive = ArchiveSource(Archive.of(settings), self.sentences)
+        names = [name for name in defaults.search if name != ARCHIVE] if settings.search is None else settings.search
         own = {source.name for source in options.sources}
-        self.sources = [*options.sources, *open_sources(names, settings, self.cache, replay=replay)]
+        opened = [*options.sources, *open_sources(names, settings, self.cache, archive=self.archive, replay=replay)]
+        # An evaluation must not find its own labels there.
+        unasked = settings.search is None and ARCHIVE in defaults.search and not replay
+        self.sources: Sequence[SearchSource] = AndTheArchive(opened, self.archive) if unasked else opened
         self.screen = Screen(settings.block, settings.before, fact_checks=fact_checks)
         self.sites = Sites(settings.sites)
         self.engines = [name for name in map(str.lower, names) if name in ENGINES and name not in own]

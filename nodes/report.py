@@ -6,6 +6,7 @@ from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, State
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Inside, Opinion, Outside, Report, Run, Step
+from dkfnd.tools.factchecks.matching import earlier_checks
 from dkfnd.tools.text.passages import excerpt
 from dkfnd.tools.verdict.sides import final_opinion, reason_for
 
@@ -30,6 +31,7 @@ def report(state: State, steps: Steps) -> Data:
         **final.model_dump(),
         reason=reason_for(final, basis, inside, outside, steps.inside_reason),
         basis=basis,
+        earlier_checks=tuple(earlier_checks(outside.evidence)),
         concepts=tuple(state["concepts"]),
         arbitrated=arbiter is not None,
         inside=inside,

@@ -24,6 +24,7 @@ class OutsideSteps:
     investigate: Callable[[Sequence[SearchSource], NewsItem, Sequence[str], Sequence[Claim]], Gathered]
     judge_evidence: Callable[[Sequence[Claim], Sequence[Evidence]], list[JudgedEvidence]]
     determine: Callable[[NewsItem, Sequence[Claim], Sequence[Unchecked], Sequence[JudgedEvidence], Search], Outside]
+    match_checks: Callable[[NewsItem, Sequence[Claim], Sequence[Evidence]], list[JudgedEvidence]] = lambda *_: []
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from dkfnd.evals.calibration.matches import fit_matching
 from dkfnd.evals.calibration.sources import Found, fit_pool, found_for, stance_examples
 from dkfnd.evals.calibration.wording import fit_ranking, sentence_examples
 from dkfnd.evals.cases import Case, cases_in
+from dkfnd.evals.factchecks import SETS, archive_of, posts_in
 from dkfnd.evals.public_sets import public_set
 from dkfnd.evals.wording import worded
 from dkfnd.graph.options import Options
@@ -20,6 +22,8 @@ from dkfnd.tools.claims.sentences import SentenceReader
 from dkfnd.tools.claims.stance import StanceReader
 from dkfnd.tools.evidence.pooling import Weights, features
 from dkfnd.tools.evidence.reading import Reader, Reading
+from dkfnd.tools.factchecks.matching import Matcher
+from dkfnd.tools.factchecks.ratings import RATINGS
 from dkfnd.tools.models.probes import Fit
 
 # How much of each dev file is used: a number of claims, all of them, or for articles a number of draws.
@@ -29,6 +33,8 @@ COUNTS = {
     "emergent_articles": 2, "basil": 2,
 }  # fmt: skip
 _FOLDS = 3
+_STAGES = ("kinds", "ranking", "evidence", "ratings", "matching")
+_POSTS_RANKED, _POSTS_COMPARED = 420, 170
 
 
 def fit_stances(readers: Readers, found: Sequence[Found]) -> Fit:
@@ -46,7 +52,7 @@ def held_out_readings(readers: Readers, sets: Mapping[str, Sequence[Found]]) -> 
     readings: dict[str, list[tuple[Found, Reading]]] = {name: [] for name in sets}
     for fold in range(_FOLDS):
         fit = fit_stances(readers, [one for found in sets.values() for one in found if fold_of(one) != fold])
-        read = Reader(StanceReader(replace(readers.stances.classifier, fit=fit)))
+        read = Reader(StanceReader(replace(readers.stances.classifier, fit=fit)), readers.quick_kinds)
         for name, found in sets.items():
             readings[name] += [(one, read(one.item, one.claim, one.passages)) for one in found if fold_of(one) == fold]
     return readings
@@ -63,7 +69,7 @@ def fit_evidence(parts: Parts, readers: Readers, sets: Mapping[str, Sequence[Cas
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=["kinds", "ranking", "evidence"], help="Each rests on the one before.")
+    parser.add_argument("stage", choices=_STAGES, help="Each rests on those before it.")
     parser.add_argument("data", type=Path, help="The folder of public sets.")
     parser.add_argument("tools", type=Path, help="The folder to write into.")
     given = parser.parse_args()
@@ -77,6 +83,17 @@ def main() -> None:
         read = SentenceReader(parts.parser, readers.quick_kinds, readers.quick_kinds)
         ranking = fit_ranking(read, [pair for pairs in worded(given.data, "dev").values() for pair in pairs])
         (given.tools / "claims/ranking.json").write_text(json.dumps(ranking, indent=2) + "\n")
+    elif given.stage == "ratings":
+        fit = RATINGS.fit(readers.ratings.classifier.encoder, RATINGS.examples())
+        (given.tools / "factchecks/ratings.npz").write_bytes(fit.as_bytes())
+    elif given.stage == "matching":
+        posts = []
+        for name in SETS:
+            source, path = archive_of(given.data, name, parts), given.data / f"factchecks/{name}/dev.jsonl"
+            posts += [(source, post) for post in posts_in(path, given.data, name, _POSTS_RANKED)]
+        match = Matcher(readers.checks, readers.stances, readers.ratings, parts.sites)
+        matching = fit_matching(match, posts, posts[:_POSTS_COMPARED])
+        (given.tools / "factchecks/weights.json").write_text(matching.model_dump_json(indent=2) + "\n")
     else:
         sets = {name: public_set(given.data, name, "dev", count) for name, count in COUNTS.items()}
         sets["desk"] = cases_in(Path(__file__).parents[1] / "desk/dev.jsonl")

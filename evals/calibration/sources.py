@@ -45,7 +45,7 @@ def found_for(case: Case, steps: OutsideSteps) -> Iterator[Found]:
     essential = [number for number, claim in enumerate(claims) if claim.importance == "essential"]
     # Of a false item with several claims, any may be the true one.
     for number in essential if case.label == "real" or len(essential) == 1 else ():
-        passages = [passage for passage in kept if passage.claim == number]
+        passages = [passage for passage in kept if passage.claim == number and not passage.rating]
         if passages and not claims[number].denied:
             yield Found(case.item, claims[number], passages, case.label, case)
 
@@ -57,7 +57,7 @@ def stance_examples(found: Found) -> Iterator[Labelled]:
         (given.get("url", ""), given["text"].strip()): stance
         for given, stance in zip(answers.get("evidence", ()), answers.get("stances", ()), strict=False)
     }
-    for passage in (passage for passage in found.passages if not passage.rating):
+    for passage in found.passages:
         texts = (as_read(passage, found.claim), found.claim.statement)
         text, stance = next(
             ((t, s) for (url, t), s in stances.items() if url == passage.url and passage.quote in t), ("", "")

@@ -22,6 +22,9 @@ from dkfnd.tools.evidence.relevance import RelevanceJudge
 from dkfnd.tools.evidence.ruling import ByRuling
 from dkfnd.tools.evidence.verifier import ByPooling, ClaimVerifier, Weigh
 from dkfnd.tools.examples.given import Examples
+from dkfnd.tools.factchecks.matching import Matcher
+from dkfnd.tools.factchecks.ranking import MatchWeights, Ranker
+from dkfnd.tools.factchecks.ratings import RATINGS, RatingReader
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.models.mentions import SalientConcepts
 from dkfnd.tools.models.pairs import CrossEncoder
@@ -34,7 +37,7 @@ _DEFAULTS = Defaults(
     llm="hf:HuggingFaceTB/SmolLM2-1.7B-Instruct",
     encoder="FacebookAI/roberta-base",
     embeddings="sentence-transformers/all-MiniLM-L6-v2",
-    search=("wikipedia", "web"),
+    search=("wikipedia", "web", "archive"),
     local_item_tokens=256,
     served_item_tokens=1024,
 )
@@ -46,21 +49,26 @@ def _own_models(settings: Settings) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Readers:
-    """The two cross-encoders, with the probes on them."""
+    """The cross-encoders, with the probes on them."""
 
     kinds: KindReader
     quick_kinds: KindReader
     stances: StanceReader
+    ratings: RatingReader
+    checks: Ranker
 
     @classmethod
     def of(cls, parts: Parts) -> "Readers":
         settings, cache = parts.settings, parts.cache if parts.replay else None
         entailment = CrossEncoder(settings.entailment, "DKFND_ENTAILMENT", settings.device, settings.int8, cache)
         reranker = CrossEncoder(settings.reranker, "DKFND_RERANKER", settings.device, settings.int8, cache)
+        multilingual = CrossEncoder(settings.multilingual, "DKFND_MULTILINGUAL", settings.device, settings.int8, cache)
         return cls(
             KindReader(Classifier(KINDS, entailment, parts.cache)),
             KindReader(Classifier(QUICK_KINDS, reranker, parts.cache)),
             StanceReader(Classifier(STANCES, entailment, parts.cache)),
+            RatingReader(Classifier(RATINGS, multilingual, parts.cache)),
+            Ranker(reranker, parts.sentences, MatchWeights.bundled()),
         )
 
 
@@ -101,7 +109,7 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
 
 def outside_steps(parts: Parts, readers: Readers, weights: Weights | None = None) -> OutsideSteps:
     """A served LLM words the claims and rules on them. A local one is too small to do better than the probes."""
-    settings, weights, read = parts.settings, weights or Weights.bundled(), Reader(readers.stances)
+    settings, weights, read = parts.settings, weights or Weights.bundled(), Reader(readers.stances, readers.quick_kinds)
     sentences = SentenceReader(parts.parser, readers.kinds, readers.quick_kinds)
     pages = PageReader(
         parts.read_link, parts.sites, parts.screen, parts.engines, settings.pages, settings.pages_seconds
@@ -120,12 +128,14 @@ def outside_steps(parts: Parts, readers: Readers, weights: Weights | None = None
         extraction = LlmExtraction(parts.llm, readers.stances, parts.item_tokens)
     others = " or ".join(sorted({*_own_models(settings).values()} - {weights.entailment, weights.reranker}))
     caveat = f"The evidence's probabilities were not calibrated on {others}, so they are rough." if others else ""
+    verify = ClaimVerifier(read, weigh, settings.force)
     return OutsideSteps(
         parts.sources,
         ClaimFinder(sentences, readers.stances, settings.claims, settings.force, extraction),
         search,
         judge,
-        ClaimDetermination(ClaimVerifier(read, weigh, settings.force), parts.sites, settings.force, caveat),
+        ClaimDetermination(verify, parts.sites, readers.ratings, settings.force, caveat),
+        Matcher(readers.checks, readers.stances, readers.ratings, parts.sites),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, Importance, Unchecked
@@ -24,6 +24,8 @@ _HARMLESS = 0.25
 _POSSIBLE = 0.1
 _RESTATES = 0.7
 _SURE = 0.8
+_FRAGMENT_WORDS = 3
+_IMPORTANCE = get_args(Importance)
 
 
 class Assertions(NamedTuple):
@@ -167,7 +169,7 @@ def _in_order(chosen: dict[int, list[Claim]], reading: Reading, presumed: Sequen
             marks = (
                 {"importance": importance, "presumed": position in presumed}
                 if claim.said_in is None
-                else {"said_in": first}
+                else {"said_in": first, "importance": max(importance, claim.importance, key=_IMPORTANCE.index)}
             )
             claims.append(claim.model_copy(update={"query": claim.query or _with_its_topic(claim, reading), **marks}))
     return [claims[0].model_copy(update={"central": True}), *claims[1:]]
@@ -207,10 +209,17 @@ def _unchecked(reading: Reading, checked: Mapping[int, Sequence[Claim]]) -> list
                 Unchecked(**about, why="over the number of claims to check", withholds=_must_hold(sentence, reading))
             )
         elif reading.short:
-            harmless = kind.chatter + kind.opinion + kind.denial > 1 - _HARMLESS or is_bare_verdict(sentence.whole.text)
-            why = "too vague to check" if not harmless else "an opinion" if kind.opinion > kind.chatter else "no claim"
+            harmless = _is_harmless(sentence)
+            why = "too vague to check" if not harmless else "an opinion" if kind.opinion > 0.5 else "no claim"
             found.append(Unchecked(**about, why=why, withholds=not harmless and _must_hold(sentence, reading)))
     return found
+
+
+def _is_harmless(sentence: Sentence) -> bool:
+    """A tag or an exclamation of a few words is vague, but hides no claim."""
+    kind = sentence.kind
+    fragment = len(sentence.tidied.text.split()) <= _FRAGMENT_WORDS and kind.fact + kind.accusation < _POSSIBLE
+    return fragment or kind.chatter + kind.opinion + kind.denial > 1 - _HARMLESS or is_bare_verdict(sentence.whole.text)
 
 
 def _whole(item: NewsItem) -> Claim:

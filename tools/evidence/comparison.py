@@ -88,6 +88,11 @@ def _has_a_namesake(subject: str, text: str) -> bool:
     )
 
 
+def is_older_than_the_event(check: JudgedEvidence, claim: Claim, item: NewsItem) -> bool:
+    """A hoax that comes round again gives no day. One that does may be a new event under an old description."""
+    return bool((claim.day or item.date) and claim.recent and why_no_denial(check, claim, item) == OUTDATED)
+
+
 def is_newer(one: JudgedEvidence, other: JudgedEvidence) -> bool:
     """By so much that the facts may have changed between them."""
     later, earlier = period_of(one.date), period_of(other.date)

@@ -9,7 +9,7 @@ from dkfnd.tools.evidence.pages import PageReader
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Gathered, gather
 from dkfnd.tools.search.screen import Screen
-from dkfnd.tools.search.source import Query, SearchSource
+from dkfnd.tools.search.source import ARCHIVE, Query, SearchSource
 from dkfnd.tools.text.names import search_terms
 
 
@@ -28,6 +28,9 @@ class ClaimSearch:
         sought = [claim for claim in claims if claim.said_in is None]
         queries = [_query(item, claim) for claim in sought]
         queries[1:1] = [_query(item, claim, denials=True) for claim in sought[:1]]
+        if not queries:
+            # What asserts nothing that can be checked may still be a post that was checked before.
+            queries, sources = [Query((), item)], [source for source in sources if source.name == ARCHIVE]
         documents, failures = gather(item, queries, sources, self.screen, self.limit, copies=True)
         return Gathered(self.read_pages(item, sought, documents), failures)
 

@@ -1,12 +1,12 @@
 """What each of a claim's passages makes of it, and what they say together."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence
+from dkfnd.tools.claims.kinds import Kinds
 from dkfnd.tools.claims.stance import Stance, StanceReader
 from dkfnd.tools.evidence import comparison
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness
@@ -19,14 +19,12 @@ from dkfnd.tools.text.quantities import in_terms_of
 from dkfnd.tools.text.sentences import sentence_spans
 from dkfnd.tools.text.words import coverage
 
-_FALSE_RATING = re.compile(
-    r"\W*(?:mostly )?(?:false|fake|falso|faux|pants on fire|incorrect|wrong|not true|hoax|fabricated)\W*\Z", re.I
-)
-_TRUE_RATING = re.compile(r"\W*(?:true|correct|accurate|verdadero|vrai)\W*\Z", re.I)
 _CLEARLY = 0.85
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
 _NEAR, _NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
+_ON_THE_STORY, _ITS_OWN, _DENIALS_ASKED = -2.0, 0.7, 4
+_A_HOAX, _DENIED = "The story is a hoax or untrue.", "A story or a claim is said to be false."
 
 
 @dataclass(frozen=True)
@@ -42,17 +40,16 @@ class Reading:
 @dataclass(frozen=True)
 class Reader:
     stances: StanceReader
+    kinds: Kinds
 
     def __call__(self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]) -> Reading:
         aside = [comparison.why_beside_the_point(passage, claim, item) for passage in passages]
-        plain = [passage for passage, reason in zip(passages, aside, strict=True) if not (reason or passage.rating)]
+        plain = [passage for passage, reason in zip(passages, aside, strict=True) if not reason]
         stances = iter(self.stances([(as_read(passage, claim), claim.statement) for passage in plain]))
         is_copy, witnesses = copies_of(item), []
         for passage, reason in zip(passages, aside, strict=True):
             if reason:
                 witnesses.append(Witness(passage, caveat=reason))
-            elif passage.rating:
-                witnesses.append(self._fact_check(claim, passage, item))
             else:
                 witnesses.append(_guarded(witness_of(passage, next(stances)), claim, item, is_copy))
         witnesses = _newest_first(_each_page_as_a_whole(witnesses))
@@ -62,7 +59,7 @@ class Reader:
         """The passage, cut to one sentence if that says as much alone."""
         passage = witness.passage
         sentences = [passage.quote[slice(*span)] for span in sentence_spans(passage.quote)]
-        if len(sentences) < 2 or passage.rating:
+        if len(sentences) < 2:
             return passage
         nearest = sorted(sentences, key=lambda sentence: -coverage(claim.statement, sentence))[:3]
         for narrowed in (passage.model_copy(update={"quote": sentence}) for sentence in nearest):
@@ -73,28 +70,28 @@ class Reader:
                 return narrowed
         return passage
 
-    def _fact_check(self, claim: Claim, passage: JudgedEvidence, item: NewsItem) -> Witness:
-        """A rating carries over if this claim implies one rated false, or follows from one rated true."""
-        if _FALSE_RATING.match(passage.rating):
-            if reason := comparison.why_no_denial(passage, claim, item):
-                return Witness(passage, caveat=reason)
-            witness = Witness(passage, denies=self.stances([(claim.statement, passage.quote)])[0].entailment)
-        elif _TRUE_RATING.match(passage.rating):
-            same = self.stances([(passage.quote, claim.statement)])[0].entailment
-            witness = Witness(passage, entails=same, asserts=same)
-        else:
-            return Witness(passage, caveat="has a rating that is neither true nor false")
-        return (
-            witness
-            if max(witness.entails, witness.denies) > SAYS_SO
-            else Witness(passage, caveat="rates another claim")
+    def debunk_nearby(self, item: NewsItem, reading: Reading) -> JudgedEvidence | None:
+        """A sentence, on a page about the claim, that calls some story untrue and is no part of the item's own.
+
+        A debunk seldom words a hoax as the hoax's own article does, so it may not read as a denial of the claim.
+        """
+        near = (
+            one.passage
+            for one in reading.witnesses
+            if not (one.is_bad or one.caveat) and (one.passage.relevance or 0) >= _ON_THE_STORY
         )
+        pages = {page.quote[slice(*span)]: page for page in near for span in sentence_spans(page.quote)}
+        tones = sorted(zip((kind.denial for kind in self.kinds([*pages])), pages, strict=True), reverse=True)
+        denials = [(tone, text) for tone, text in tones if tone > SAYS_SO and coverage(text, item.article) < _ITS_OWN]
+        for tone, sentence in denials[:_DENIALS_ASKED]:
+            hypothesis = _DENIED if tone > _CLEARLY else _A_HOAX
+            if self.stances([(sentence, hypothesis)])[0].entailment > _CLEARLY:
+                return pages[sentence].model_copy(update={"quote": sentence})
+        return None
 
     def _together(self, claim: Claim, witnesses: Sequence[Witness]) -> tuple[Witness | None, list[Witness]]:
         """A claim of several facts may need a passage for each."""
-        usable = [
-            one for one in witnesses if not (one.caveat or one.is_bad or one.passage.rating or one.passage.context)
-        ]
+        usable = [one for one in witnesses if not (one.caveat or one.is_bad or one.passage.context)]
         if not claim.must_hold or any(max(one.entails, one.against) > _CLEARLY for one in usable):
             return None, []
         nearest, room = [], _CHARACTERS_TOGETHER

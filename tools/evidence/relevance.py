@@ -58,7 +58,7 @@ class RelevanceJudge:
     plausibility: GraphPlausibility | None = None
 
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
-        documents = [document for document in documents_of(found, self.sites) if document.passages]
+        documents = [one for one in documents_of(found, self.sites) if one.passages and not one.about.rating]
         held = [[stems(with_title(one.passage(span))) for span in one.passages] for one in documents]
         tones = _Tones(self.kinds)
         kept: list[JudgedEvidence] = []

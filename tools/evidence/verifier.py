@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, Finding, JudgedClaim, JudgedEvidence, Reason, Stance
-from dkfnd.tools.evidence.comparison import OUTDATED, SUPERSEDED
+from dkfnd.tools.evidence.comparison import OUTDATED, SUPERSEDED, is_newer
 from dkfnd.tools.evidence.pooling import Chances, Weights
 from dkfnd.tools.evidence.reading import Reader, Reading
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
 from dkfnd.tools.presenting.wording import cited, counted
+from dkfnd.tools.search.sites import GOOD
 
 # Chosen on the dev files.
 LEAST_TRUE = 0.55
 LEAST_FALSE = 0.6
 _CLEARLY = 0.85
+_AUTHORITIES = frozenset({"official", "reference", "trusted"})
 
 
 class Weighed(NamedTuple):
@@ -63,6 +65,12 @@ class Sides(NamedTuple):
         return cls(side(lambda one: one.entails), side(lambda one: one.against), side(lambda one: one.tells))
 
     @property
+    def well_known(self) -> bool:
+        """Several sites of good standing tell it, or one that is in a position to know."""
+        standings = [one.passage.site.standing for one in self.telling]
+        return sum(standing in GOOD for standing in standings) > 1 or not _AUTHORITIES.isdisjoint(standings)
+
+    @property
     def vouched_for(self) -> bool:
         """One unknown site never confirms a claim alone, and tabloids never do."""
         supporting, telling = (
@@ -90,9 +98,15 @@ class ClaimVerifier:
             return unsettled(claim, "no_evidence", "Nothing that was found bears on it."), []
         weighed, reading = self.weigh(item, self.read(item, claim, passages))
         sides, marked = Sides.of(reading), [_marked(witness) for witness in reading.witnesses]
-        if deciding := _deciding(weighed, reading, sides):
+        deciding = _deciding(weighed, reading, sides)
+        unsure = deciding and weighed.finding == "supported" and not sides.well_known
+        debunk = self.read.debunk_nearby(item, reading) if unsure and (claim.must_hold or claim.presumed) else None
+        if deciding and not debunk:
             return self._settled(claim, weighed, deciding, sides), marked
         reason, explanation, shown = _why_open(reading, sides)
+        if debunk:
+            reason, shown = "disputed", [Witness(debunk), *deciding]
+            explanation = f"Sources tell it, but a page on the same story calls something in it false: {cited(debunk)}"
         guess = weighed.chances.p_fake if self.force else None
         found = unsettled(claim, reason, f"{explanation} {weighed.remark}".strip())
         return found.model_copy(update={"p_fake": guess, "evidence": tuple(map(_marked, shown))}), marked
@@ -122,7 +136,7 @@ class ClaimVerifier:
         return JudgedClaim(
             **claim.model_dump(),
             stance=weighed.finding,
-            reason="fact_checked" if deciding[0].passage.rating else "refuted" if refuted else "confirmed",
+            reason="refuted" if refuted else "confirmed",
             p_fake=p_fake if (p_fake > 0.5) == refuted else None,
             explanation=" ".join([*parts, weighed.remark]).strip(),
             evidence=(*(one.model_copy(update={"stance": stance}) for one in quoted), *map(_marked, [*more, *others])),
@@ -136,6 +150,10 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     refuted, together = weighed.finding == "refuted", reading.together
     if not refuted and any(one.denies > _CLEARLY and one.is_trusted for one in sides.opposing):
         return []
+    if not refuted and sides.supporting and any(_is_the_latest(one, sides.supporting) for one in sides.opposing):
+        return []
+    if refuted and _one_voice_against_an_authority(sides):
+        return []
     if named := weighed.witness:
         return [named] if refuted or named.is_trusted or sides.vouched_for else []
     if sides.opposing if refuted else sides.vouched_for:
@@ -145,6 +163,15 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     # A story that a satire site tells, and no source of standing does, is that site's joke.
     jokes = [one for one in reading.witnesses if one.passage.site.standing == "satire" and one.tells > _CLEARLY]
     return jokes[:1] if refuted and not any(one.is_trusted for one in sides.telling) else []
+
+
+def _is_the_latest(witness: Witness, others: Sequence[Witness]) -> bool:
+    return all(is_newer(witness.passage, other.passage) for other in others)
+
+
+def _one_voice_against_an_authority(sides: Sides) -> bool:
+    unknown = len(sides.opposing) == 1 and not sides.opposing[0].is_trusted
+    return unknown and any(one.passage.site.standing in _AUTHORITIES for one in sides.supporting)
 
 
 def _in_conflict(sides: Sides) -> bool:

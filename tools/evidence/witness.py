@@ -48,7 +48,7 @@ class Witness:
         """What the user chose, and what has no link to judge it by, is trusted unless its site is known to be poor."""
         passage = self.passage
         own = passage.source == SUPPLIED or passage.source.startswith("corpus:") or not passage.site.name
-        return passage.site.standing in GOOD or bool(passage.rating) or (own and passage.site.standing == "unknown")
+        return passage.site.standing in GOOD or (own and passage.site.standing == "unknown")
 
 
 Source = list[Witness]

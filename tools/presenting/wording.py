@@ -21,6 +21,9 @@ REASONS: dict[Reason, str] = {
     "disputed": "Disputed",
     "partly_confirmed": "Only partly confirmed",
     "outdated": "The sources are out of date",
+    "misleading": "Rated misleading by a fact-checker",
+    "mixed": "Rated partly true by a fact-checker",
+    "unproven": "Rated unproven by a fact-checker",
     "weak_sources": "Weak sources only",
     "no_evidence": "No evidence",
     "no_claim": "No claim to check",
@@ -52,7 +55,7 @@ def chance_in_words(p_fake: float) -> str:
 
 
 def cited(passage: JudgedEvidence) -> str:
-    origin = ", ".join(filter(None, [passage.title, passage.url, passage.date])) or passage.source
+    origin = ", ".join(filter(None, [passage.publisher or passage.title, passage.url, passage.date])) or passage.source
     origin += f"; {standing}" if (standing := STANDINGS[passage.site.standing]) else ""
     return f"“{passage.quote}”" + (f", rated “{passage.rating}”" if passage.rating else "") + f" ({origin})."
 

@@ -45,7 +45,7 @@ def rows_in(data: bytes, name: str, kind: str = "", columns: Columns | None = No
     if kind in PAGES or re.match(rb"\W{0,200}<(?:!doctype html|html)\b", data, re.IGNORECASE):
         return iter([_page_row(Path(name).name, data)])
     text = decode(data, name)
-    if kind in (*JSON_LINES, ".json") or (kind not in _TABLES and re.match(r'\s*(\[\s*)?\{\s*"', text)):
+    if kind in (*JSON_LINES, ".json", ".jsonld") or (kind not in _TABLES and re.match(r'\s*(\[\s*)?\{\s*"', text)):
         return json_rows(text, columns)
     if (found := find_header(text, columns)) and (kind in _TABLES or _is_surely_a_header(found[0], kind)):
         return table_rows(text, name, columns)
@@ -134,14 +134,19 @@ def _page_row(place: str, page: bytes) -> Row:
         return Row(place, problem=str(error))
 
 
+def files_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        # A browser saves a page's frames and pictures in NAME_files.
+        hidden = any(part.startswith(".") or part.endswith("_files") for part in path.relative_to(folder).parts)
+        if path.is_file() and not hidden:
+            yield path
+
+
 def _folder_rows(folder: Path) -> Iterator[Row]:
     """An item for each text or page, named by its path. A folder called fake or real labels what is in it."""
     passed_over = []
-    for path in sorted(folder.rglob("*")):
+    for path in files_in(folder):
         relative = path.relative_to(folder)
-        # A browser saves a page's frames and pictures in NAME_files.
-        if not path.is_file() or any(part.startswith(".") or part.endswith("_files") for part in relative.parts):
-            continue
         if (kind := kind_of(path)) not in (*TEXT_FILES, *PAGES):
             passed_over.append(path.name)
             continue

@@ -10,7 +10,7 @@ from dkfnd.tools.search.corpus import Corpus
 from dkfnd.tools.search.factcheck import FactChecks
 from dkfnd.tools.search.searxng import SearXng
 from dkfnd.tools.search.serpapi import SerpApi
-from dkfnd.tools.search.source import SearchSource
+from dkfnd.tools.search.source import ARCHIVE, SearchSource
 from dkfnd.tools.search.web import Web
 from dkfnd.tools.search.wikipedia import Wikipedia
 from dkfnd.tools.storage.cache import Cache
@@ -27,7 +27,12 @@ ENGINES = ("web", "searxng", "serpapi")
 
 
 def open_sources(
-    names: Sequence[str], settings: Settings, cache: Cache | None = None, *, replay: bool = False
+    names: Sequence[str],
+    settings: Settings,
+    cache: Cache | None = None,
+    *,
+    archive: SearchSource | None = None,
+    replay: bool = False,
 ) -> list[SearchSource]:
     """What a web service answers goes into `cache`: until it expires, or with `replay` for good."""
     names = list(dict.fromkeys(names))
@@ -35,11 +40,12 @@ def open_sources(
         if len(names) > 1:
             raise InputError("--search none cannot be combined with a source; leave one out.")
         return []
-    return [_open(name, settings, cache, None if replay else settings.search_cache_hours) for name in names]
+    hours = None if replay else settings.search_cache_hours
+    return [archive if archive and name.lower() == ARCHIVE else _open(name, settings, cache, hours) for name in names]
 
 
 def is_folder(name: str) -> bool:
-    return name.lower() not in (*SERVICES, "none")
+    return name.lower() not in (*SERVICES, ARCHIVE, "none")
 
 
 def _open(name: str, settings: Settings, cache: Cache | None, hours: float | None) -> SearchSource:
@@ -49,4 +55,4 @@ def _open(name: str, settings: Settings, cache: Cache | None, hours: float | Non
         return CachedSource(source, address, cache, hours) if cache and hours != 0 else source
     if (folder := Path(name).expanduser()).exists():
         return Corpus(folder)
-    raise InputError(f"There is no source or folder {name!r}; use {', '.join(SERVICES)}, a corpus folder or none.")
+    raise InputError(f"There is no source or folder {name!r}; use {', '.join(SERVICES)}, {ARCHIVE}, a corpus or none.")

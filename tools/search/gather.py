@@ -51,12 +51,12 @@ def gather(
 
     Sources are asked side by side. With `copies`, results that repeat the item are kept.
     """
-    documents = {(given.text, given.url): given.model_copy(update={"source": SUPPLIED}) for given in item.evidence}
+    documents = {_identity(given): given.model_copy(update={"source": SUPPLIED}) for given in item.evidence}
     objection: Callable[[Evidence], str | None] = screen.objections(item, copies=copies)
     with ThreadPoolExecutor(max(1, len(sources)), "dkfnd-search") as pool:
         asked = [pool.submit(copy_context().run, _ask, source, queries, limit) for source in sources]
     answers = [future.result() for future in asked]
-    texts = {text for text, _ in documents}
+    texts = {given.text for given in item.evidence}
     left_out: dict[str, set[str]] = defaultdict(set)
     for results in zip_longest(*(answer.results for answer in answers), fillvalue=[]):
         for found in (found for turn in zip_longest(*results) for found in turn if found):
@@ -65,13 +65,17 @@ def gather(
             # The same words on another site are kept with the copies, as that site may be the better known.
             elif found.rating or found.text not in texts or (copies and found.url):
                 texts.add(found.text)
-                documents.setdefault((found.text, found.url), found)
+                documents.setdefault(_identity(found), found)
     for reason, dropped in left_out.items():
         journal.note(f"Left out {len(dropped)} of the search results: {reason}.")
     if screen.before and any(not period_of(found.date) for found in documents.values() if found.source != SUPPLIED):
         journal.note(f"Results without a date were kept, although they may be from {screen.before} or later.")
     failures = [answer.failure for answer in answers if answer.failure]
     return Gathered([document for document in documents.values() if document.text], failures)
+
+
+def _identity(found: Evidence) -> tuple[str, ...]:
+    return found.text, found.url, found.rating
 
 
 def _ask(source: SearchSource, queries: Sequence[Query], limit: int) -> _Answers:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dkfnd.errors import InputError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.tools.search.sites import Sites
+from dkfnd.tools.search.source import ARCHIVE
 from dkfnd.tools.text.addresses import address_of
 from dkfnd.tools.text.dates import period_of
 from dkfnd.tools.text.words import shingles, words
@@ -22,7 +23,7 @@ _CHARACTERS_COMPARED = 100_000
 class Screen:
     """With `fact_checks` off, fact-checkers' sites and other sites' fact-check pages are blocked too.
 
-    They hold the labels of the public benchmarks.
+    They hold the labels of the public benchmarks. The archive is then asked only if it was named.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Screen:
             host = address_of(found.url).host
             if any(host == domain or host.endswith(f".{domain}") for domain in self._blocked):
                 return "from a blocked site"
-            if not self._fact_checks and _is_a_fact_check(found):
+            if not self._fact_checks and found.source != ARCHIVE and _is_a_fact_check(found):
                 return "from a blocked site"
             if self.before and (period := period_of(found.date)) and period.last >= self.before:
                 return f"dated {self.before} or later"

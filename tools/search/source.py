@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from dkfnd.item import Evidence, NewsItem
 
+ARCHIVE = "archive"
 # Google reads no more.
 _MOST_WORDS = 32
 OF_A_DENIAL = ("false", "hoax", "denies", "fake", "debunked", "untrue", "satire", "fabricated", "myth", "correction")

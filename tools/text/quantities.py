@@ -70,6 +70,12 @@ def in_terms_of(statement: str, passage: str) -> str:
     return passage
 
 
+def has_a_near_figure(statement: str, passage: str) -> bool:
+    """Whether they differ as two counts of one crowd do."""
+    pairs = ((ours, theirs) for ours in _quantities(statement) for theirs in _quantities(passage))
+    return any(a.kind == b.kind and a.value != b.value and a.value / 1.5 <= b.value <= a.value * 1.5 for a, b in pairs)
+
+
 def in_another_currency(statement: str, passage: str) -> bool:
     ours, theirs = ({one.kind for one in _quantities(text)} & {*_CURRENCIES} for text in (statement, passage))
     return bool(ours and theirs) and ours.isdisjoint(theirs)

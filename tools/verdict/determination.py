@@ -1,15 +1,17 @@
 """The default preset's outside_determine: every claim is judged, and then the item."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from dkfnd.errors import ReplyError
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence, Outside, Unchecked
 from dkfnd.tools.evidence.verifier import ClaimVerifier, unsettled
+from dkfnd.tools.factchecks.ratings import Meaning
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Search
 from dkfnd.tools.search.sites import Sites
+from dkfnd.tools.verdict.earlier import with_earlier_checks
 from dkfnd.tools.verdict.findings import as_a_guess, verdict_on
 from dkfnd.tools.verdict.without_evidence import nothing_found
 
@@ -20,6 +22,7 @@ class ClaimDetermination:
 
     verify: ClaimVerifier
     sites: Sites
+    meaning_of: Callable[[str], Meaning]
     force: bool = False
     caveat: str = ""
 
@@ -31,9 +34,9 @@ class ClaimDetermination:
         kept: Sequence[JudgedEvidence],
         search: Search,
     ) -> Outside:
-        judged, evidence = [], []
+        judged, evidence, checks = [], [], [passage for passage in kept if passage.rating]
         for number, claim in enumerate(claims):
-            passages = [passage for passage in kept if (passage.claim or 0) == number]
+            passages = [passage for passage in kept if (passage.claim or 0) == number and not passage.rating]
             try:
                 finding, read = self.verify(item, claim, passages)
             except ReplyError as error:
@@ -41,13 +44,13 @@ class ClaimDetermination:
                     raise
                 journal.note_failure(f"One claim was not judged. {error}")
                 finding, read = unsettled(claim, "failed", str(error)), []
-            judged.append(finding)
+            own = [check for check in checks if check.claim == number]
+            judged.append(with_earlier_checks(item, finding, own, self.meaning_of))
             evidence += [passage.model_copy(update={"claim": number}) for passage in read]
         if evidence and self.caveat:
             journal.note(self.caveat)
-        outside = verdict_on(judged, unchecked, self.sites.of(item.url)).model_copy(
-            update={"evidence": tuple(evidence)}
-        )
+        outside = verdict_on(judged, unchecked, self.sites.of(item.url))
+        outside = outside.model_copy(update={"evidence": (*evidence, *checks)})
         if outside.decided or not claims:
             return outside
         if not (search.found or kept):

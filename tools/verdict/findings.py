@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dkfnd.report import JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
 from dkfnd.tools.presenting.wording import counted
+from dkfnd.tools.text.quantities import has_a_near_figure
 
 _NEXT = "Try another --search source, or supply evidence."
 # A side claim of an article makes it fake only when it is this likely to be false.
@@ -41,7 +42,7 @@ def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (
         )
     left_open = [claim for claim in claims if not truth_of(claim)]
     if needed := [claim for claim in left_open if claim.must_hold]:
-        why = "disputed" if needed[0].reason == "disputed" else "partly_confirmed"
+        why = needed[0].reason if needed[0].reason in ("disputed", "misleading") else "partly_confirmed"
         return outside("unverified", why, _account(central), f"But that is not all. {_account(needed[0])}", _NEXT)
     if withholding := [sentence for sentence in unchecked if sentence.withholds]:
         rest = f"But {_quoted(withholding[0].text)} is not confirmed, as it is {withholding[0].why}."
@@ -74,7 +75,8 @@ def _makes_it_fake(claim: JudgedClaim, claims: Sequence[JudgedClaim]) -> bool:
         return False
     if claim.must_hold:
         return True
-    return claim.importance == "major" and (_p_fake(claim) or 0) >= _SURELY_FALSE
+    detail = any(has_a_near_figure(claim.statement, passage.quote) for passage in claim.evidence[:1])
+    return claim.importance == "major" and not detail and (_p_fake(claim) or 0) >= _SURELY_FALSE
 
 
 def _tally(claims: Sequence[JudgedClaim], left_open: Sequence[JudgedClaim], unchecked: Sequence[Unchecked]) -> str:

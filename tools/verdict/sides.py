@@ -6,6 +6,8 @@ from dkfnd.item import NewsItem
 from dkfnd.report import Basis, Inside, Opinion, Outside, Reason
 from dkfnd.tools.verdict.findings import truth_of
 
+_DOUBTS: tuple[Reason, ...] = ("disputed", "satire", "outdated", "misleading", "mixed", "unproven")
+
 
 def final_opinion(inside: Inside, outside: Outside, arbiter: Opinion | None) -> tuple[Opinion, Basis]:
     return _arbitrated(inside, outside, arbiter) if arbiter else _combined(inside, outside)
@@ -80,6 +82,6 @@ def _combined(inside: Inside, outside: Outside) -> tuple[Opinion, Basis]:
 
 def _holds_back(outside: Outside, inside: Inside) -> bool:
     """Resemblance may not choose between sources that conflict, nor pass an item on which the evidence casts doubt."""
-    doubted = outside.reason in ("disputed", "satire", "outdated") or any(truth_of(c) is False for c in outside.claims)
+    doubted = outside.reason in _DOUBTS or any(truth_of(claim) is False for claim in outside.claims)
     stances = {passage.stance for claim in outside.claims[:1] for passage in claim.evidence}
     return {"supports", "refutes"} <= stances or (doubted and inside.verdict == "real")
