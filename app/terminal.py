@@ -9,7 +9,17 @@ from rich.text import Text
 
 from dkfnd.event import Event
 from dkfnd.report import JudgedEvidence, Opinion, Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, as_checked, chance_in_words, counted, remarks_on
+from dkfnd.tools.presenting.wording import (
+    BASES,
+    FINDINGS,
+    REASONS,
+    about_a_check,
+    as_checked,
+    chance_in_words,
+    counted,
+    remarks_on,
+    worth_showing,
+)
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -71,6 +81,9 @@ def show_report(report: Report) -> None:
     table.add_column(overflow="fold")
     reason = f". {REASONS[report.reason]}" if report.reason else ""
     headline = _headline(report).append(f", {BASES[report.basis]}{reason}")
+    if checks := worth_showing(report.earlier_checks):
+        lines = (f"• “{check.claim}” ({about_a_check(check)}) {check.url}" for check in checks)
+        table.add_row("Checked before", Group(*map(plain, lines)))
     table.add_row("Verdict", Group(headline, plain(report.explanation)))
     table.add_row("Concepts", plain(", ".join(report.concepts)))
     examples = [plain(f"• {example.label}: {example.excerpt}", "dim") for example in report.inside.examples]
@@ -98,14 +111,14 @@ def _side(side: Opinion, report: Report) -> list[Text]:
 
 
 def _evidence(report: Report) -> list[Text]:
-    lines = []
+    lines, read = [], [passage for passage in report.outside.evidence if not passage.rating]
     for number, claim in enumerate(report.outside.claims):
         lines.append(
             Text().append(f"{FINDINGS[claim.stance]}: ", _FINDING_COLOURS[claim.stance]) + plain(as_checked(claim))
         )
-        nearest = [passage for passage in report.outside.evidence if passage.claim == number][:1]
+        nearest = [passage for passage in read if passage.claim == number][:1]
         lines += [_passage(passage) for passage in claim.evidence or nearest if passage.quote not in report.explanation]
-    return lines or list(map(_passage, report.outside.evidence))
+    return lines or list(map(_passage, read))
 
 
 def _passage(passage: JudgedEvidence) -> Text:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -56,10 +57,13 @@ def scores(outcomes: Sequence[tuple[str, Report]]) -> dict[str, Any]:
     """Of claims labelled true or false, the share answered and right; and for each label, its verdicts."""
     rated = [(label, report) for label, report in outcomes if label != "unverified"]
     answered = [(label, report) for label, report in rated if report.verdict in ("fake", "real")]
-    fake, p_fake = np.array([label == "fake" for label, _ in answered]), [report.p_fake for _, report in answered]
+    sure = [(label == "fake", report.p_fake) for label, report in answered if report.p_fake is not None]
+    fake, p_fake = np.array([is_fake for is_fake, _ in sure]), [chance for _, chance in sure]
+    recalls = [fmean(r.verdict == label for given, r in rated if given == label) for label in dict(rated)]
     return {
         "answered": round(len(answered) / len(rated), 3),
         "right": round(sum(label == report.verdict for label, report in answered) / max(1, len(answered)), 3),
+        "balanced_accuracy": round(fmean(recalls), 3),
         "calibration_error": round(calibration_error(fake, np.array(p_fake, dtype=float)), 3),
         **{
             label: Counter(r.verdict for given, r in outcomes if given == label)
@@ -138,11 +142,14 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--count", type=int, help="Claims from each set, or draws of its articles.")
     parser.add_argument("--no-fact-checks", action="store_true", help="Leave fact-checkers' pages out.")
+    parser.add_argument("--supplied", action="store_true", help="Supply evidence that would come from a search.")
+    parser.add_argument("--force", action="store_true")
     parser.add_argument("--search", default="none", help="For items that come with no evidence.")
     for option in ("kg", "sites"):
         parser.add_argument(f"--{option}")
     given = parser.parse_args()
-    check = checker(search=given.search, kg=given.kg, sites=given.sites, fact_checks=not given.no_fact_checks)
+    options = {name: getattr(given, name) for name in ("search", "kg", "sites", "force")}
+    check = checker(**options, fact_checks=not given.no_fact_checks)
     for name in given.names or [given.split]:
         print(name, json.dumps(_trial(given, name, check)), flush=True)
 
@@ -159,9 +166,8 @@ def _trial(given: argparse.Namespace, name: str, check: Callable[[Case], Report]
         case "accused":
             return accused(check, public_set(given.data, "basil", given.split), Path(name))
         case "sets":
-            return scores(
-                [(case.label, check(case)) for case in public_set(given.data, name, given.split, given.count)]
-            )
+            cases = public_set(given.data, name, given.split, given.count, supplied=given.supplied)
+            return scores([(case.label, check(case)) for case in cases])
     items = [case.item for case in cases_in(given.data / f"claims/{name}/{given.split}.jsonl")]
     random.Random(0).shuffle(items)
     count = given.count or 100

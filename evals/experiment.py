@@ -52,7 +52,7 @@ class Experiment:
         self._pool, test = _split(plan, given, seed)
         self._test = sample(test, plan.limit, seed)
         if plan.as_search:
-            self._parts.sources.append(RecordedByItem([example.item for example in self._test]))
+            self._parts.sources = [*self._parts.sources, RecordedByItem([example.item for example in self._test])]
             self._test = [example.model_copy(update={"item": without_evidence(example.item)}) for example in self._test]
         variants = choose_variants(plan.variants, preset=preset_of(given.settings), has_examples=bool(self._pool))
         check_size(2 * max(plan.ks) if plan.ks else len(self._pool), "A draw")

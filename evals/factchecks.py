@@ -76,7 +76,7 @@ def matched(source: ArchiveSource, posts: Sequence[Post], *, removed: bool) -> d
     if removed:
         others = (check(Case(post.item, "", [Without(source, post.links)])).earlier_checks for post in posts)
         scores["another marked"] = fmean(any(one.same_claim for one in found) for found in others)
-    verdicts = Counter(report.verdict for report, _ in reports)
+    verdicts: Counter[str] = Counter(report.verdict for report, _ in reports)
     return {"posts": len(posts), **{name: round(score, 3) for name, score in scores.items()}, **verdicts}
 
 

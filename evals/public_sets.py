@@ -20,10 +20,11 @@ ARTICLES = {
 NAMES = (*SEARCHED, *SUPPLIED, *ARTICLES)
 
 
-def public_set(data: Path, name: str, split: str, count: int | None = None) -> list[Case]:
+def public_set(data: Path, name: str, split: str, count: int | None = None, *, supplied: bool = False) -> list[Case]:
     """`count` is a number of claims, or for articles a number of draws."""
     if name in ARTICLES:
         articles, corpora = ARTICLES[name]
         rated = (case for case in cases_in(data / articles.format(split)) if case.label != "unverified")
         return list(against_the_others(rated, [data / corpus for corpus in corpora], count or 3))
-    return cases_in(data / (SEARCHED | SUPPLIED)[name].format(split), searched=name in SEARCHED, count=count)
+    path = data / (SEARCHED | SUPPLIED)[name].format(split)
+    return cases_in(path, searched=name in SEARCHED and not supplied, count=count)

@@ -23,7 +23,9 @@ def environment(settings: Settings) -> dict[str, Any]:
         "commit": _commit(),
         "machine": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
         "packages": {name: version(name) for name in _PACKAGES},
-        "settings": settings.model_dump(mode="json", exclude=private | {"contact", "home", "token", "private_hosts"}),
+        "settings": settings.model_dump(
+            mode="json", exclude=private | {"archive", "contact", "home", "token", "private_hosts"}
+        ),
     }
 
 

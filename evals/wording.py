@@ -1,6 +1,7 @@
 """How near the product's reading of an item is to a fact-checker's: python -m dkfnd.evals.wording DATA SPLIT"""
 
 import argparse
+import random
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
@@ -34,6 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="The folder of public sets.")
     parser.add_argument("split", choices=["dev", "test"])
+    parser.add_argument("--sentences", type=int, default=1000, help="A seeded sample of ClaimBuster's.")
     given = parser.parse_args()
     find = build_steps(open_parts(Options.of(search="none", claims=1), replay=True), None).outside.find_claims
     for name, pairs in worded(given.data, given.split).items():
@@ -41,6 +43,7 @@ def main() -> None:
         score = fmean(word_f1(ours, theirs) for ours, (_, theirs) in zip(central, pairs, strict=True))
         print(f"{name}: word F1 {100 * score:.1f} on {len(pairs)}", flush=True)
     rows = [row.cells for row in read_rows(given.data / f"wording/claimbuster/{given.split}.jsonl")]
+    rows = random.Random(0).sample(rows, min(len(rows), given.sentences))
     said = [bool(find(NewsItem(text=row["text"])).claims) for row in rows]
     print(f"claimbuster: F1 {f1_score([row['label'] != 'not' for row in rows], said):.3f} on {len(rows)}")
 

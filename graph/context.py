@@ -23,7 +23,7 @@ class Context(BaseModel):
     preset: Literal["default", "paper"] | None = Field(None, description="What stands behind each node.")
     examples: str | None = Field(None, description="A labelled file or a stored bank, for the inside.")
     search: list[str] | str | None = Field(
-        None, description="Sources: wikipedia, web, searxng, factcheck, serpapi, a corpus folder, or none."
+        None, description="Sources: wikipedia, web, archive, searxng, factcheck, serpapi, a corpus folder, or none."
     )
     kg: str | None = Field(None, description="A folder written by `dkfnd kg`.")
     llm: str | None = Field(None, description="hf:MODEL, or openai:MODEL for the server at DKFND_LLM_URL.")

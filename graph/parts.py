@@ -75,6 +75,7 @@ class Parts:
         # An evaluation must not find its own labels there.
         unasked = settings.search is None and ARCHIVE in defaults.search and not replay
         self.sources: Sequence[SearchSource] = AndTheArchive(opened, self.archive) if unasked else opened
+        self.asks_the_archive = unasked or self.archive in opened
         self.screen = Screen(settings.block, settings.before, fact_checks=fact_checks)
         self.sites = Sites(settings.sites)
         self.engines = [name for name in map(str.lower, names) if name in ENGINES and name not in own]

@@ -52,6 +52,7 @@ def isolated(monkeypatch, tmp_path):
         "WIKIPEDIA",
         "SERPAPI",
         "FACTCHECK",
+        "FACTCHECKS_FEED",
         "WIKIDATA5M_MODEL",
         "WIKIDATA5M_DATASET",
         "WIKIDATA5M_ALIASES",

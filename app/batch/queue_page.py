@@ -9,7 +9,16 @@ from typing import BinaryIO, NamedTuple
 
 from dkfnd.app.batch.ledger import Result
 from dkfnd.report import Report
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, chance_in_words, is_web_link, remarks_on
+from dkfnd.tools.presenting.wording import (
+    BASES,
+    FINDINGS,
+    REASONS,
+    about_a_check,
+    chance_in_words,
+    is_web_link,
+    remarks_on,
+    worth_showing,
+)
 from dkfnd.tools.text.near_duplicates import near_duplicates
 
 VERDICTS = ("fake", "unverified", "real", "error")
@@ -53,6 +62,8 @@ def write_queue(file: BinaryIO, results: Iterable[Result], columns: Sequence[str
         findings=FINDINGS,
         reasons=REASONS,
         remarks_on=remarks_on,
+        about_a_check=about_a_check,
+        worth_showing=worth_showing,
         chance=chance_in_words,
         is_web_link=is_web_link,
     ).dump(file, "utf-8")

@@ -8,9 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 from dkfnd.app.batch.ledger import Result
+from dkfnd.tools.presenting.wording import about_a_check, worth_showing
 from dkfnd.tools.readers.row import plain_name
 
-_OURS = ("verdict", "p_fake", "basis", "explanation", "headline", "quotation", "quotation_url", "notes", "id", "reason")
+_OURS = (
+    "verdict", "p_fake", "basis", "explanation", "headline", "quotation", "quotation_url", "notes", "id", "reason",
+    "checked_before",
+)  # fmt: skip
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -81,6 +85,7 @@ def _table(results: Iterable[Result], columns: Sequence[str]) -> Iterator[list[A
             " ".join(report.notes),
             report.id,
             report.reason,
+            " ".join(f"{c.claim} ({about_a_check(c)}) {c.url}" for c in worth_showing(report.earlier_checks)[:1]),
         ]
 
 

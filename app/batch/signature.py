@@ -7,7 +7,9 @@ from pathlib import Path
 
 from dkfnd.item import Example
 from dkfnd.settings import Settings
+from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.search.choice import is_folder
+from dkfnd.tools.search.source import ARCHIVE
 
 # What a person changes in order to get a failed run through, and which no finished report depends on.
 _ONLY_HOW = {
@@ -21,6 +23,8 @@ def signature(settings: Settings, examples: Sequence[Example]) -> str:
     digest = hashlib.sha256(f"{version('dkfnd')} {settings.model_dump_json(exclude=_ONLY_HOW)}".encode())
     for example in examples:
         digest.update(example.model_dump_json().encode())
+    if settings.search is None or ARCHIVE in map(str.lower, settings.search):
+        digest.update(Archive.of(settings).revision.encode())
     corpora = [name for name in settings.search or () if is_folder(name)]
     models = [settings.encoder, settings.embeddings, settings.entailment, settings.reranker, settings.spacy_model]
     for name in filter(None, [*corpora, settings.kg, (settings.llm or "").partition(":")[2], *models]):

@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperCommand
 
 from dkfnd.app.commands import examples as example_commands
+from dkfnd.app.commands import factchecks as factcheck_commands
 from dkfnd.app.commands import kg as kg_commands
 from dkfnd.app.commands.options import AsJson, Format, Overwrite, detector_options
 from dkfnd.errors import DkfndError, first_line
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 corpus = typer.Typer(help="Make your own documents a source of evidence.", no_args_is_help=True)
 app.add_typer(example_commands.app, name="examples")
+app.add_typer(factcheck_commands.app, name="factchecks")
 app.add_typer(corpus, name="corpus")
 app.add_typer(kg_commands.app, name="kg")
 

@@ -21,13 +21,15 @@ from dkfnd.item import NewsItem
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.bank import Bank
 from dkfnd.tools.examples.given import open_examples
+from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.llm.choice import open_llm, served_key
 from dkfnd.tools.models.hub import on_disk
 from dkfnd.tools.models.parser import USUAL_PIPELINE, downloaded_pipeline
+from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.search.choice import SERVICES, open_sources
 from dkfnd.tools.search.sites import Sites
-from dkfnd.tools.search.source import Query
+from dkfnd.tools.search.source import ARCHIVE, Query
 from dkfnd.tools.storage.cache import Cache
 
 State = Literal["ready", "missing", "broken", "unused"]
@@ -82,12 +84,15 @@ def _examinations(settings: Settings) -> Iterator[tuple[str, Callable[[], Told]]
     yield from ((f"sites {name}", partial(_sites, name)) for name in settings.sites)
 
     used = [
-        name for name in (defaults.search if settings.search is None else settings.search) if name.lower() != "none"
+        name
+        for name in (defaults.search if settings.search is None else settings.search)
+        if name.lower() not in ("none", ARCHIVE)
     ]
     yield from ((f"source {name}", partial(_source, name, settings)) for name in used)
     unused = [name for name in SERVICES if name not in map(str.lower, used)]
     yield from ((f"source {name}", partial(_unused_source, name, settings)) for name in unused)
 
+    yield "archive", partial(_archive, Archive.of(settings))
     yield "examples", partial(_examples, settings)
     yield "knowledge graph", partial(_graph, settings.kg)
     yield "home", partial(_home, settings.home)
@@ -155,6 +160,12 @@ def _unused_source(name: str, settings: Settings) -> Told:
     except DkfndError as error:
         return "unused", str(error)
     return "unused", f"Add it with --search {name}."
+
+
+def _archive(archive: Archive) -> Told:
+    if count := archive.count():
+        return "ready", f"{counted(count, 'fact-check')}."
+    return "unused", "Optional; fill it with `dkfnd factchecks add FILE` or `fetch`."
 
 
 def _examples(settings: Settings) -> Told:

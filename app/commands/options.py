@@ -24,7 +24,9 @@ _DETECTOR_OPTIONS = {
     "preset": _option(str, "default, or paper for the paper's models and settings.", metavar="NAME"),
     "examples": _option(Path, "A labelled file or folder, or a stored bank.", metavar="FILE|BANK"),
     "search": _option(
-        list[str], "wikipedia, web, searxng, factcheck, serpapi, a corpus folder or none. May repeat.", metavar="SOURCE"
+        list[str],
+        "wikipedia, web, archive, searxng, factcheck, serpapi, a corpus or none. May repeat.",
+        metavar="SOURCE",
     ),
     "before": _option(str, "Leave out search results of this day or later.", metavar="YYYY-MM-DD"),
     "block": _option(list[str], "Leave out search results from this site. May repeat.", metavar="DOMAIN"),

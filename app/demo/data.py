@@ -1,4 +1,4 @@
-"""The demo's items, examples, documents and graph. All are model-written, about an invented country."""
+"""The demo's items, examples, documents, fact-checks and graph. All are model-written, about an invented country."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,9 +9,12 @@ from typing import Any
 from dkfnd.app.terminal import say
 from dkfnd.item import NewsItem
 from dkfnd.tools.examples.bank import Bank
+from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.readers.items import item_of, read_labelled
+from dkfnd.tools.readers.reviews import Review, read_reviews
 from dkfnd.tools.readers.rows import read_rows
 from dkfnd.tools.search.corpus import index_corpus
+from dkfnd.tools.search.source import ARCHIVE
 
 DATA = Path(__file__).parent
 _BANK = "dkfnd-demo"
@@ -23,7 +26,8 @@ def demo_items() -> list[tuple[NewsItem, str]]:
 
 
 @contextmanager
-def demo_options() -> Iterator[dict[str, Any]]:
+def demo_options(archive: Path | None = None) -> Iterator[dict[str, Any]]:
+    """`archive` is where its earlier checks are to be kept, if rulings may be added to them."""
     from dkfnd.tools.kg.train import Recipe, train_graph
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -31,7 +35,9 @@ def demo_options() -> Iterator[dict[str, Any]]:
         say("Indexing the documents and training a small knowledge graph")
         index_corpus(DATA / "documents.jsonl", corpus)
         train_graph(DATA, graph, Recipe(width=32, epochs=100))
-        yield {"examples": DATA / "examples.jsonl", "search": corpus, "kg": graph}
+        archive = archive or Path(scratch, "factchecks.sqlite")
+        Archive(archive).add(one for one in read_reviews(DATA / "factchecks.jsonl") if isinstance(one, Review))
+        yield {"examples": DATA / "examples.jsonl", "search": [corpus, ARCHIVE], "kg": graph, "archive": archive}
 
 
 def demo_bank(home: Path) -> str:

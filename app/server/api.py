@@ -41,6 +41,7 @@ class Setup(Value):
     examples: int
     bank: str
     bank_in_use: bool
+    archive_in_use: bool
     samples: list[NewsItem]
     max_bytes: int
 
@@ -65,7 +66,7 @@ def create_app(
     app.add_exception_handler(DkfndError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     app.include_router(check_routes(queue, history))
-    app.include_router(report_routes(history, bank))
+    app.include_router(report_routes(history, bank, detector.parts.archive.archive))
 
     @app.get("/health")
     async def health() -> Health:
@@ -80,6 +81,7 @@ def create_app(
             examples=len(examples()) if examples else 0,
             bank=bank.name,
             bank_in_use=bank is examples,
+            archive_in_use=detector.parts.asks_the_archive,
             samples=list(samples),
             max_bytes=MAX_BODY_BYTES,
         )

@@ -3,7 +3,16 @@
 import json
 from itertools import groupby
 
-from dkfnd.tools.presenting.wording import BASES, FINDINGS, REASONS, STANCES, STANDINGS, chance_in_words
+from dkfnd.tools.presenting.wording import (
+    BASES,
+    FINDINGS,
+    LEAST_SHOWN,
+    MATCHES,
+    REASONS,
+    STANCES,
+    STANDINGS,
+    chance_in_words,
+)
 
 # Reports round a probability to four places.
 _STEPS = 10_000
@@ -17,6 +26,8 @@ def wording_module() -> str:
         "BASES": BASES,
         "CHANCES": chances,
         "FINDINGS": FINDINGS,
+        "LEAST_SHOWN": LEAST_SHOWN,
+        "MATCHES": MATCHES,
         "REASONS": REASONS,
         "STANCES": STANCES,
         "STANDINGS": STANDINGS,

@@ -1,5 +1,6 @@
 """The routes of a kept report: reading, asking about, marking, exporting and deleting it."""
 
+import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -8,10 +9,12 @@ from pydantic import Field
 from dkfnd.app.commands.check import FORMATS
 from dkfnd.app.server.history import Entry, Exchange, History, Listed
 from dkfnd.errors import InputError
-from dkfnd.item import Example, Label, Text
+from dkfnd.item import Example, Label, Text, has_words
 from dkfnd.report import Value
 from dkfnd.tools.examples.bank import Bank
+from dkfnd.tools.factchecks.archive import OWN_DESK, Archive
 from dkfnd.tools.presenting.follow_up import answer_from
+from dkfnd.tools.readers.reviews import LONGEST_CLAIM, Review
 
 _MEDIA = {"markdown": "text/markdown", "json": "application/json", "claimreview": "application/ld+json"}
 
@@ -28,7 +31,13 @@ class Mark(Value):
     label: Label
 
 
-def report_routes(history: History, bank: Bank) -> APIRouter:
+class Ruling(Value):
+    claim: Text = Field(min_length=1, max_length=LONGEST_CLAIM)
+    rating: Literal["False", "True", "Misleading", "Partly true", "Satire", "Unproven"]
+    note: Text = Field("", max_length=LONGEST_CLAIM)
+
+
+def report_routes(history: History, bank: Bank, archive: Archive) -> APIRouter:
     routes = APIRouter(prefix="/api/history")
 
     @routes.get("")
@@ -70,5 +79,16 @@ def report_routes(history: History, bank: Bank) -> APIRouter:
         bank.mark(Example(item=item, label=mark.label))
         history.set_label(entry_id, mark.label)
         return entry(entry_id)
+
+    @routes.post("/{entry_id}/ruling")
+    def rule(entry_id: str, ruling: Ruling) -> Review:
+        """Adds an editor's ruling to the archive of fact-checks, in place of an earlier one on the same claim."""
+        entry(entry_id)
+        if not has_words(ruling.claim):
+            raise InputError("A ruling needs the claim that it is about.")
+        today = datetime.date.today().isoformat()
+        review = Review(claim=ruling.claim, rating=ruling.rating, summary=ruling.note, date=today, publisher=OWN_DESK)
+        archive.add([review])
+        return review
 
     return routes

@@ -38,7 +38,8 @@ def run_server(options: Mapping[str, Any], *, host: str, port: int, names: Seque
 
     with listener, ExitStack() as stack:
         if demo:
-            options = {**stack.enter_context(data.demo_options()), "examples": data.demo_bank(settings.home), **options}
+            bundled = stack.enter_context(data.demo_options(settings.home / "demo-factchecks.sqlite"))
+            options = {**bundled, "examples": data.demo_bank(settings.home), **options}
         history = History(settings.home, "demo-history" if demo else "history")
         samples = [item for item, _ in data.demo_items()] if demo else _SAMPLES
         app = create_app(Detector(**options), history, samples, [host, *names])

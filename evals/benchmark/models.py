@@ -56,7 +56,6 @@ def examples(items: Sequence[NewsItem], options: Figures) -> Figures:
 def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
     """Both presets, against the paper's prompts one by one through ChatHuggingFace over a bfloat16 pipeline."""
     usual = _loaded(**options)
-    usual.parts.load_llm()
     default = costs(*timed(lambda: usual.check_many(items)))
     paper = _loaded(**{"llm": usual.parts.llm.name, "encoder": usual.parts.encoder.name, **options, "preset": "paper"})
     prompts: list[str] = []

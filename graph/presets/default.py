@@ -1,7 +1,8 @@
 """The default preset: a calibrated classifier inside, and each claim against its sources outside."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from dkfnd.graph.parts import Defaults, Parts
 from dkfnd.graph.presets.preset import Preset
@@ -23,12 +24,14 @@ from dkfnd.tools.evidence.ruling import ByRuling
 from dkfnd.tools.evidence.verifier import ByPooling, ClaimVerifier, Weigh
 from dkfnd.tools.examples.given import Examples
 from dkfnd.tools.factchecks.matching import Matcher
-from dkfnd.tools.factchecks.ranking import MatchWeights, Ranker
+from dkfnd.tools.factchecks.ranking import MatchWeights, Ranker, chance
 from dkfnd.tools.factchecks.ratings import RATINGS, RatingReader
+from dkfnd.tools.factchecks.retrieval import CANDIDATES, as_told
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.models.mentions import SalientConcepts
 from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.models.probes import Classifier
+from dkfnd.tools.readers.reviews import Review
 from dkfnd.tools.resemblance.inside import Resemblance
 from dkfnd.tools.verdict.determination import ClaimDetermination
 from dkfnd.tools.verdict.sides import weigh_sides
@@ -107,10 +110,23 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
     return InsideSteps(resemblance.find, resemblance.judge, resemblance.determine)
 
 
+def claim_finder(parts: Parts) -> ClaimFinder:
+    readers, settings = Readers.of(parts), parts.settings
+    sentences = SentenceReader(parts.parser, readers.kinds, readers.quick_kinds)
+    return ClaimFinder(sentences, readers.stances, settings.claims, settings.force)
+
+
+def search_archive(parts: Parts, text: str, most: int) -> list[dict[str, Any]]:
+    """The nearest reviews, each with its `id` and `score`."""
+    told = as_told(NewsItem.of(text), "")
+    matches = Readers.of(parts).checks(told, parts.archive.nearest(told, most=max(most, CANDIDATES)))
+    reviews = ((Review(claim=check.text, **check.model_dump()), odds) for check, odds in matches[:most])
+    return [{"id": review.id, **review.model_dump(), "score": round(chance(odds), 4)} for review, odds in reviews]
+
+
 def outside_steps(parts: Parts, readers: Readers, weights: Weights | None = None) -> OutsideSteps:
     """A served LLM words the claims and rules on them. A local one is too small to do better than the probes."""
     settings, weights, read = parts.settings, weights or Weights.bundled(), Reader(readers.stances, readers.quick_kinds)
-    sentences = SentenceReader(parts.parser, readers.kinds, readers.quick_kinds)
     pages = PageReader(
         parts.read_link, parts.sites, parts.screen, parts.engines, settings.pages, settings.pages_seconds
     )
@@ -131,7 +147,7 @@ def outside_steps(parts: Parts, readers: Readers, weights: Weights | None = None
     verify = ClaimVerifier(read, weigh, settings.force)
     return OutsideSteps(
         parts.sources,
-        ClaimFinder(sentences, readers.stances, settings.claims, settings.force, extraction),
+        replace(claim_finder(parts), extraction=extraction),
         search,
         judge,
         ClaimDetermination(verify, parts.sites, readers.ratings, settings.force, caveat),

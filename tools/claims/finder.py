@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, Importance, Unchecked
-from dkfnd.tools.claims.clauses import Clause, is_question
+from dkfnd.tools.claims.clauses import Clause, embedded, is_question, name_of, speaker_of
 from dkfnd.tools.claims.extraction import LlmExtraction
 from dkfnd.tools.claims.ranking import likeliest_news, weight_of
 from dkfnd.tools.claims.sentences import Reading, Sentence, SentenceReader
@@ -68,6 +68,15 @@ class ClaimFinder:
                 found = self._claims_in(item, reading, position, worded.get(position, []), central=False)
                 chosen |= {position: found} if found else {}
         return Assertions(_in_order(chosen, reading, [central, *second] * presumed), _unchecked(reading, chosen))
+
+    def rumour_in(self, item: NewsItem) -> str:
+        """What its first sentence reports as a rumour, as a fact-check opens; empty if it does not."""
+        for sentence in self.read(item).sentences[:1]:
+            inner = embedded(Clause.whole(sentence.doc)) if sentence.doc.has_annotation("DEP") else None
+            if inner and not name_of(speaker_of(Clause.whole(sentence.doc))):
+                told = self.stances([(sentence.tidied.text, inner.words({}))])[0]
+                return inner.words({}) if told.relays + told.denies > _SURE else ""
+        return ""
 
     def _claims_in(
         self, item: NewsItem, reading: Reading, position: int, worded: list[Claim], *, central: bool

@@ -168,6 +168,6 @@ def _newest_first(witnesses: Sequence[Witness]) -> list[Witness]:
             return any(new.against > _CLEARLY for new in newer)
         # An old debunk still answers a hoax that comes round again, unless a known source now reports it.
         known = [new for new in newer if one.denies < SAYS_SO or new.passage.site.standing != "unknown"]
-        return one.against > SAYS_SO and any(new.entails > _CLEARLY for new in known)
+        return one.against > SAYS_SO and any(new.entails > SAYS_SO for new in known)
 
     return [Witness(one.passage, caveat=comparison.SUPERSEDED) if superseded(one) else one for one in witnesses]

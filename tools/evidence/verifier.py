@@ -13,9 +13,10 @@ from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
 from dkfnd.tools.presenting.wording import cited, counted
 from dkfnd.tools.search.sites import GOOD
 
-# Chosen on the dev files.
-LEAST_TRUE = 0.55
-LEAST_FALSE = 0.6
+# Chosen on the dev files. Sites of which nothing is known echo one another, so their word alone must weigh more.
+LEAST_TRUE = 0.6
+LEAST_TRUE_OF_UNKNOWN_SITES = 0.65
+LEAST_FALSE = 0.55
 _CLEARLY = 0.85
 _AUTHORITIES = frozenset({"official", "reference", "trusted"})
 
@@ -38,7 +39,9 @@ class ByPooling:
 
     def __call__(self, item: NewsItem, reading: Reading) -> tuple[Weighed, Reading]:
         chances = self.weights.chances(reading)
-        if chances.true >= LEAST_TRUE:
+        supporting = Sides.of(reading).supporting
+        unknown = supporting and not any(one.is_trusted for one in supporting)
+        if chances.true >= (LEAST_TRUE_OF_UNKNOWN_SITES if unknown else LEAST_TRUE):
             return Weighed("supported", chances), reading
         return Weighed("refuted" if chances.false >= LEAST_FALSE else "not_enough", chances), reading
 
@@ -148,11 +151,7 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     if weighed.finding == "not_enough" or _in_conflict(sides):
         return []
     refuted, together = weighed.finding == "refuted", reading.together
-    if not refuted and any(one.denies > _CLEARLY and one.is_trusted for one in sides.opposing):
-        return []
-    if not refuted and sides.supporting and any(_is_the_latest(one, sides.supporting) for one in sides.opposing):
-        return []
-    if refuted and _one_voice_against_an_authority(sides):
+    if _one_voice_against_an_authority(sides) if refuted else _is_answered(sides):
         return []
     if named := weighed.witness:
         return [named] if refuted or named.is_trusted or sides.vouched_for else []
@@ -165,8 +164,13 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     return jokes[:1] if refuted and not any(one.is_trusted for one in sides.telling) else []
 
 
-def _is_the_latest(witness: Witness, others: Sequence[Witness]) -> bool:
-    return all(is_newer(witness.passage, other.passage) for other in others)
+def _is_answered(sides: Sides) -> bool:
+    """Whether what speaks against a claim is too much to pass over: as many sources, a good denial, or later news."""
+    supporting, opposing, _ = sides
+    if any(one.denies > _CLEARLY and one.is_trusted for one in opposing):
+        return True
+    later = (all(is_newer(one.passage, other.passage) for other in supporting) for one in opposing)
+    return bool(supporting) and (len(opposing) >= len(supporting) or any(later))
 
 
 def _one_voice_against_an_authority(sides: Sides) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 from uuid import uuid4
 
 import numpy as np
@@ -20,6 +20,8 @@ from dkfnd.tools.text.dates import period_of
 from dkfnd.tools.text.words import STOP_WORDS, words
 
 FORMAT_VERSION = 1
+# The publisher of the rulings that editors make on the chat page.
+OWN_DESK = "Your desk"
 Change = Literal["new", "replaced", "known"]
 
 _SCHEMA = (
@@ -141,7 +143,7 @@ class Archive:
         table = np.frombuffer(b"".join(value for _, value in rows), np.float16).astype(np.float32)
         return Vectors(np.array([n for n, _ in rows], np.int64), table.reshape(len(rows), -1 if rows else 0))
 
-    def _rows(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
+    def _rows(self, query: str, *values: object) -> Iterator[tuple[Any, ...]]:
         """Reading makes no file."""
         if self.path.exists():
             with self._database.transaction() as database:

@@ -23,8 +23,8 @@ SHOWN = 5
 SAME_CLAIM = 0.6
 _RANKED = 30
 _COMPARED = 3
-# Below these log odds a check is about something else: it is not compared, and lower still not shown.
-_WORTH_COMPARING, _WORTH_SHOWING = -2.0, -6.0
+# Below these log odds a check is about something else: it is not compared unless it is the first, or not even shown.
+_WORTH_COMPARING, _WORTH_SHOWING = -2.0, -5.0
 _SURE = 0.8
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -63,7 +63,7 @@ class Matcher:
             stance="neutral",
             caveat="rates another claim",
         )
-        if rank > _COMPARED or match.odds < _WORTH_COMPARING:
+        if rank > (_COMPARED if match.odds > _WORTH_COMPARING else 1):
             return passage
         told = self.told(text, check)
         if chance(log_odds(self.rank.weights.same_claim, sameness(text, match, told))) < SAME_CLAIM:
@@ -85,8 +85,9 @@ class Matcher:
         if self.meaning_of(check.rating) == "true":
             return self.stances([(in_terms_of(claim.statement, check.text), claim.statement)])[0].entailment > _SURE
         stance = self.told(claim.statement, check)
-        loosely = stance.asserts > _SURE and stance.contradiction < 1 - _SURE and not _swaps(claim.statement, check)
-        return stance.entailment > 0.5 or loosely
+        # A post seldom has each detail of the fact-checker's wording.
+        tells_it = stance.asserts > 0.5 and stance.asserts + stance.relays > _SURE and stance.contradiction < 1 - _SURE
+        return stance.entailment > 0.5 or (tells_it and not _swaps(claim.statement, check))
 
 
 def sameness(text: str, match: Match, told: Stance) -> Features:

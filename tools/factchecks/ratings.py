@@ -18,7 +18,7 @@ RATINGS = Probe(
     penalty=30,
 )
 # A rating that is read wrongly as one of these makes a wrong verdict.
-_LEAST = {"true": 0.9, "false": 0.7, "satire": 0.7}
+_LEAST = {"true": 0.9, "false": 0.8, "satire": 0.8}
 _USUAL_LEAST = 0.5
 _OPENING = re.compile(r"(.+?)(?:[.:!;。]| [-–—] )", re.DOTALL)
 

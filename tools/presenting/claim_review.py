@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from dkfnd.report import Report
-from dkfnd.tools.presenting.wording import is_web_link
+from dkfnd.tools.presenting.wording import about_a_check, is_web_link
 from dkfnd.tools.text.dates import period_of
 
 _RATINGS = {"fake": ("False", 1), "real": ("True", 5), "partly_false": ("Partly false", 2), "satire": ("Satire", 1)}
@@ -25,6 +25,9 @@ def as_claim_review(report: Report) -> str:
     # A claim other than the central one may be what made the item fake.
     refuted = next((claim for claim in report.outside.claims if claim.stance == "refuted"), None)
     claim = refuted if refuted and report.verdict == "fake" else central
+    cited = [(about_a_check(check), check.claim, check.url) for check in report.earlier_checks if check.same_claim]
+    passages = claim.evidence if claim else report.outside.evidence
+    cited += [(passage.title, passage.quote, passage.url) for passage in passages if not passage.rating]
     review = {
         "@context": "https://schema.org",
         "@type": "ClaimReview",
@@ -34,9 +37,8 @@ def as_claim_review(report: Report) -> str:
         "reviewRating": rating,
         "reviewBody": report.explanation,
         "citation": [
-            {"@type": "CreativeWork", "name": passage.title, "text": passage.quote}
-            | ({"url": passage.url} if is_web_link(passage.url) else {})
-            for passage in (claim.evidence if claim else report.outside.evidence)
+            {"@type": "CreativeWork", "name": name, "text": text} | ({"url": url} if is_web_link(url) else {})
+            for name, text, url in cited
         ],
     }
     # It will be pasted into a script element.

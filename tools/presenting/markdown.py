@@ -9,10 +9,12 @@ from dkfnd.tools.presenting.wording import (
     BASES,
     FINDINGS,
     REASONS,
+    about_a_check,
     as_checked,
     chance_in_words,
     is_web_link,
     remarks_on,
+    worth_showing,
 )
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]")
@@ -41,15 +43,19 @@ def _blocks(report: Report) -> Iterator[str]:
     if report.basis != "none":
         chance = "" if report.p_fake is None else f" It is {chance_in_words(report.p_fake)}."
         yield f"**The verdict {BASES[report.basis]}.{chance}**"
+    if checks := worth_showing(report.earlier_checks):
+        yield "### Checked before"
+        yield "\n".join(f"- {_link(check.claim, check.url)} ({_line(about_a_check(check))})" for check in checks)
+        yield "### Why"
     yield _line(report.explanation)
     if report.outside.claims:
         yield "### Claims"
         for claim in report.outside.claims:
             yield f"**{FINDINGS[claim.stance]}{', central' * claim.central}:** {_line(as_checked(claim))}"
             yield from map(_quotation, claim.evidence)
-    elif report.outside.evidence:
+    elif passages := [passage for passage in report.outside.evidence if not passage.rating]:
         yield "### Evidence"
-        yield from map(_quotation, report.outside.evidence)
+        yield from map(_quotation, passages)
     if report.outside.unchecked:
         yield "### Not checked"
         yield "\n".join(f"- {_line(sentence.text)} ({sentence.why})" for sentence in report.outside.unchecked)

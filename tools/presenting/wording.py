@@ -1,8 +1,9 @@
 """The words in which a report is put to a person, wherever it is shown."""
 
 import re
+from collections.abc import Iterable
 
-from dkfnd.report import Basis, Claim, Finding, JudgedEvidence, Reason, Standing
+from dkfnd.report import Basis, Claim, EarlierCheck, Finding, JudgedEvidence, Reason, Standing
 
 BASES: dict[Basis, str] = {
     "examples": "rests on your examples",
@@ -12,6 +13,8 @@ BASES: dict[Basis, str] = {
 }
 FINDINGS: dict[Finding, str] = {"supported": "Supported", "refuted": "Refuted", "not_enough": "Not enough evidence"}
 STANCES = {"supports": "for", "refutes": "against", "relays": "only passes it on", "neutral": "", "unjudged": ""}
+MATCHES = ("Related", "Same claim")
+LEAST_SHOWN = 0.05
 REASONS: dict[Reason, str] = {
     "refuted": "Refuted",
     "partly_false": "Partly false",
@@ -58,6 +61,17 @@ def cited(passage: JudgedEvidence) -> str:
     origin = ", ".join(filter(None, [passage.publisher or passage.title, passage.url, passage.date])) or passage.source
     origin += f"; {standing}" if (standing := STANDINGS[passage.site.standing]) else ""
     return f"“{passage.quote}”" + (f", rated “{passage.rating}”" if passage.rating else "") + f" ({origin})."
+
+
+def about_a_check(check: EarlierCheck) -> str:
+    """What stands beside an earlier check's claim."""
+    parts = (MATCHES[check.same_claim], f"rated {check.rating}", check.publisher, check.date)
+    return " · ".join(filter(None, parts))
+
+
+def worth_showing(checks: Iterable[EarlierCheck]) -> list[EarlierCheck]:
+    """The report's data holds more distant ones too."""
+    return [check for check in checks if check.same_claim or check.score >= LEAST_SHOWN]
 
 
 def as_checked(claim: Claim) -> str:

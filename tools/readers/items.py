@@ -98,10 +98,14 @@ def refuse(problems: Sequence[str], name: str) -> None:
         raise InputError(f"{name}, {' | '.join(problems[:5])}{more}.")
 
 
+def label_in(cell: object) -> Label | None:
+    return _LABELS.get(normalize("NFKC", str(cell)).strip().rstrip(".!").casefold())
+
+
 def _label_of(row: Row) -> Label:
     given = row.fields.get("label")
     if given is None:
         raise InputError(f"{row.place}: no label; give it a 'label' of fake or real")
-    if (label := _LABELS.get(normalize("NFKC", str(given)).strip().rstrip(".!").casefold())) is None:
+    if (label := label_in(given)) is None:
         raise InputError(f"{row.place}: unknown label {str(given)[:40]!r}; use fake or real")
     return label

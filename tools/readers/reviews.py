@@ -24,9 +24,10 @@ from dkfnd.tools.text.words import words
 
 UNRATED = "Unrated"
 LONGEST_CLAIM = 2000
+RATING_NAMES = ("rating", "verdict", "ruling", "textual rating", "textualrating", "label", "class")
 _NAMES = {
     "claim": ("claim", "claim reviewed", "claimreviewed", "claim text", "statement"),
-    "rating": ("rating", "verdict", "ruling", "textual rating", "textualrating", "label", "class"),
+    "rating": RATING_NAMES,
     "summary": ("summary", "subtitle", "explanation", "note", "notes", "description"),
     "publisher": ("publisher", "fact checker", "organisation", "organization", "site", "author"),
     "date": ("review date", "date reviewed", "checked on"),
@@ -53,7 +54,7 @@ Line = Annotated[Text, AfterValidator(_one_line)]
 
 
 class Review(Value, coerce_numbers_to_str=True):
-    claim: Line = Field(max_length=LONGEST_CLAIM)
+    claim: Line
     rating: Annotated[Line, AfterValidator(lambda rating: rating[:500] or UNRATED)] = UNRATED
     title: Annotated[Line, AfterValidator(lambda title: title[:500])] = ""
     summary: Line = ""
@@ -122,7 +123,7 @@ def review_fields(row: Row, own: Columns | None = None) -> dict[str, Any]:
     names = _NAMES | {field: (plain_name(name),) for field, name in (own or {}).items()}
     found = {field: given[name] for field, options in names.items() for name in options[::-1] if name in given}
     # A spreadsheet turns a typed "False" into a truth value.
-    found |= {"rating": str(found["rating"])} if isinstance(found.get("rating"), bool) else {}
+    found |= {"rating": str(found["rating"])} if "rating" in found else {}
     usual = {field: row.fields[field] for field in ("title", "url", "date") if field in row.fields}
     if "claim" in found and "summary" not in found and row.fields.get("text", found["claim"]) != found["claim"]:
         found["summary"] = row.fields["text"]
@@ -153,6 +154,8 @@ def _review(place: str, fields: Mapping[str, Any]) -> Review | BadRecord:
         review = Review.model_validate(fields)
     except ValidationError as error:
         return BadRecord(place, describe_invalid(error))
+    if len(review.claim) > LONGEST_CLAIM:
+        return BadRecord(place, f"its claim has over {LONGEST_CLAIM:,} characters")
     return review if has_words(review.claim) else BadRecord(place, "it names no claim")
 
 

@@ -13,9 +13,11 @@ from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.source import OF_A_DENIAL, Query
 from dkfnd.tools.storage.folders import FolderFormat
 from dkfnd.tools.text.passages import split_passages
+from dkfnd.tools.text.words import stems
 
 FORMAT = FolderFormat("corpus", 1, "dkfnd corpus index", ("index",))
 
+_SHORT_CLAIM = 6
 _ANALYSER = (
     tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
     .filter(tantivy.Filter.remove_long(60))
@@ -79,7 +81,9 @@ class Corpus:
             denying = tantivy.Query.boost_query(self._any_of(" ".join(OF_A_DENIAL)), 0.3)
             wanted = tantivy.Query.boolean_query([(tantivy.Occur.Must, wanted), (tantivy.Occur.Must, denying)])
         hits = self._searcher.search(wanted, limit, count=False).hits
-        stored = (self._searcher.doc(address)["passage"][0] for _, address in hits)
+        if not query.denials and (gist := _without_its_detail(query)):
+            hits += self._searcher.search(self._any_of(gist), limit // 2, count=False).hits
+        stored = dict.fromkeys(self._searcher.doc(address)["passage"][0] for _, address in hits)
         return [Evidence.model_validate_json(passage).model_copy(update={"source": self.name}) for passage in stored]
 
     def _any_of(self, text: str) -> tantivy.Query:
@@ -88,3 +92,11 @@ class Corpus:
         return tantivy.Query.boolean_query(
             [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
         )
+
+
+def _without_its_detail(query: Query) -> str:
+    """The page that refutes "Ann Lee was born in Rome" does not speak of Rome, and all that do would crowd it out."""
+    plain = [term for term in query.terms[1:] if term.islower()]
+    short = len(stems(query.claim)) <= _SHORT_CLAIM
+    gist = " ".join([*query.terms[:1], *plain])
+    return gist if short and plain and stems(query.claim) - stems(gist) else ""

@@ -16,7 +16,12 @@ class _Part(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
+class _Publisher(_Part):
+    name: str = ""
+
+
 class _Review(_Part):
+    publisher: _Publisher = _Publisher()
     url: str = ""
     title: str = ""
     review_date: str = ""
@@ -31,6 +36,7 @@ class _Claim(_Part):
 
 class _Reply(_Part):
     claims: list[_Claim] = []
+    error: object = None
 
 
 class FactChecks:
@@ -66,12 +72,15 @@ class FactChecks:
             reply = _Reply.model_validate(self._service.get(params))
         except ValidationError:
             raise SearchError("Google Fact Check sent a reply of an unknown shape; check its address.") from None
+        if reply.error:
+            raise SearchError("Google Fact Check answered with an error; try again later, or check the key.")
         return [
             Evidence(
                 text=claim.text,
                 rating=review.textual_rating,
                 url=review.url,
                 title=review.title,
+                publisher=review.publisher.name,
                 date=(review.review_date or claim.claim_date)[:10],
                 source=self.name,
             )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dkfnd.item import NewsItem
 from dkfnd.report import Finding, JudgedClaim, JudgedEvidence, Reason, Stance
 from dkfnd.tools.evidence.comparison import is_newer, is_older_than_the_event
+from dkfnd.tools.factchecks.archive import OWN_DESK
 from dkfnd.tools.factchecks.ratings import Meaning
 from dkfnd.tools.presenting.wording import cited
 from dkfnd.tools.search.sites import BAD, GOOD
@@ -59,11 +60,13 @@ def _disagree(one: JudgedEvidence, other: JudgedEvidence) -> bool:
 def _replaces(new: JudgedEvidence, old: JudgedEvidence) -> bool:
     """A publisher may change its mind from one day to the next. Between two, only changed facts explain it."""
     own = (new.publisher, new.site.name) == (old.publisher, old.site.name) and new.date != old.date
-    return own or is_newer(new, old)
+    return own or new.publisher == OWN_DESK or is_newer(new, old)
 
 
 def _is_answered(check: JudgedEvidence, claim: JudgedClaim) -> bool:
     """Unknown sites that repeat a hoax are what its check was about. A good source that may be newer is not."""
     stance = _STANCES[claim.stance]
+    if check.publisher == OWN_DESK:  # the editor had the undated ones in hand
+        return any(one.stance == stance and is_newer(one, check) for one in claim.evidence)
     others = [one for one in claim.evidence if one.stance == stance and not is_newer(check, one)]
     return any(stance == "refutes" or one.site.standing in GOOD or not one.site.name for one in others)

@@ -4,6 +4,7 @@ import { button, el, fill } from "./dom.js";
 import { call, json } from "./server.js";
 
 const DOWNLOADS = { Markdown: ["markdown", "md"], JSON: ["json", "json"], ClaimReview: ["claimreview", "jsonld"] };
+const RATINGS = ["False", "True", "Misleading", "Partly true", "Satire", "Unproven"];
 
 export function actions(entry, setup, marked) {
   const outcome = el("p.quiet", { role: "status" });
@@ -48,6 +49,27 @@ export function actions(entry, setup, marked) {
       el("div.row", {}, wasRead && [question, marks]),
       el("div.row", {}, button("Copy", copy), el("span.quiet", {}, "or download"), downloads),
     ),
+    wasRead && rulingForm(entry, setup, telling),
     outcome,
   ];
+}
+
+function rulingForm(entry, setup, telling) {
+  const { claims } = entry.report.outside;
+  const wording = (claims.find((claim) => claim.stance === "refuted") ?? claims[0])?.statement ?? entry.report.headline;
+  const claim = el("input", { type: "text", value: wording, required: "", maxlength: 2000 });
+  const rating = el("select", { required: "" }, el("option", { value: "" }, "Choose"), RATINGS.map((name) => el("option", {}, name)));
+  const note = el("input", { type: "text", maxlength: 2000, placeholder: "What you found" });
+  const save = telling(async () => {
+    const body = { claim: claim.value, rating: rating.value, note: note.value };
+    await json(`api/history/${entry.id}/ruling`, { method: "POST", body });
+    return `Your ruling is in the archive. ${setup.archive_in_use ? "The next repeat will be caught." : "This server does not search it."}`;
+  });
+  const submit = (event) => {
+    event.preventDefault();
+    save();
+  };
+  const fields = [el("label", {}, "Claim", claim), el("label", {}, "Rating", rating), el("label", {}, "Note", note)];
+  const form = el("form.fields", { onsubmit: submit }, fields, el("button.primary", {}, "Save the ruling"));
+  return el("details", {}, el("summary.quiet", {}, "Record your own ruling"), form);
 }

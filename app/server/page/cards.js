@@ -2,7 +2,7 @@
 
 import { badge, el, link, withLinks } from "./dom.js";
 // The server makes this module, so that the page words a report as the terminal and the exports do.
-import { BASES, CHANCES, FINDINGS, REASONS, STANCES, STANDINGS } from "./wording.js";
+import { BASES, CHANCES, FINDINGS, LEAST_SHOWN, MATCHES, REASONS, STANCES, STANDINGS } from "./wording.js";
 
 function capitalised(words) {
   return words[0].toUpperCase() + words.slice(1);
@@ -57,7 +57,7 @@ export function insideCard({ inside, examples = [], words, running }) {
 }
 
 export function outsideCard({ outside, evidence, words, running }) {
-  const passages = outside?.evidence ?? evidence ?? [];
+  const passages = (outside?.evidence ?? evidence ?? []).filter((passage) => !passage.rating);
   const claims = outside?.verdict === "error" ? [] : (outside?.claims ?? []);
   const doing = evidence ? "Reading the passages" : "Searching for evidence";
   const rows = claims.map((claim) => el("li", {}, badge(claim.stance, FINDINGS[claim.stance]), claim.statement));
@@ -86,6 +86,17 @@ function quotation(passage) {
   return el(`figure.quotation.${passage.stance}`, {}, el("blockquote", {}, passage.quote), el("figcaption", {}, source, about));
 }
 
+function earlierChecks(checks) {
+  const rows = checks
+    .filter((check) => check.same_claim || check.score >= LEAST_SHOWN)
+    .map((check) => {
+      const about = [MATCHES[Number(check.same_claim)], `rated ${check.rating}`, check.publisher, check.date];
+      const summary = check.same_claim && check.summary && el("span.quiet", {}, el("br"), check.summary);
+      return el("p.earlier", {}, link(check.claim, check.url), " ", el("span.quiet", {}, about.filter(Boolean).join(" · ")), summary);
+    });
+  return rows.length > 0 && el("section", { "aria-label": "Checked before" }, el("h3", {}, "Checked before"), rows);
+}
+
 function meter(p) {
   const bar = el("div");
   bar.style.width = `${Math.max(2, p * 100)}%`;
@@ -101,7 +112,7 @@ export function verdictCard(report) {
   const lead = speaksForItself ? [quoted.find((claim) => claim.stance === "refuted") ?? quoted[0]] : [];
   const shown = (claim) => [
     el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", el("strong", {}, claim.statement)),
-    claim.evidence.map(quotation),
+    claim.evidence.filter((passage) => !passage.rating).map(quotation),
   ];
   const others = quoted.filter((claim) => !lead.includes(claim));
   const grounds = [REASONS[report.reason], report.basis !== "none" && capitalised(BASES[report.basis])];
@@ -115,6 +126,7 @@ export function verdictCard(report) {
       report.p_fake != null && meter(report.p_fake),
     ),
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),
+    earlierChecks(report.earlier_checks),
     !speaksForItself && el("p", {}, withLinks(report.explanation)),
     lead.map(shown),
     speaksForItself && open.map((claim) => el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", claim.text)),

@@ -167,7 +167,7 @@ def test_the_page_words_a_report_as_the_exports_do(start):
     with browser_page() as page:
         page.goto(address)
         *verdicts, outside = page.evaluate(draw, [report, chances])
-    assert verdicts == [f"not checked{BASES['both']}.{chance_in_words(p)}why." for p in chances]
+    assert verdicts == [f"not checkedthe check failed. {BASES['both']}. {chance_in_words(p)}why." for p in chances]
     assert FINDINGS["not_enough"].lower() in outside
 
 

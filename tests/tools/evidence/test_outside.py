@@ -37,8 +37,8 @@ DENIAL = {
 TODAY = datetime.date.today().isoformat()
 
 
-class Archive:
-    name = "archive"
+class Results:
+    name = "results"
 
     def __init__(self, *documents):
         self.documents, self.queries = [Evidence(**document, source=self.name) for document in documents], []
@@ -49,7 +49,7 @@ class Archive:
 
 
 def check(item, *found, **options):
-    return Detector(search=Archive(*found), **options).check(item)
+    return Detector(search=Results(*found), **options).check(item)
 
 
 def outcome(report):
@@ -86,8 +86,34 @@ def test_an_echoed_hoax_loses_to_one_good_denial_however_low_it_ranks():
     assert "supports" in stances
 
 
+def test_a_page_that_calls_the_story_a_hoax_in_other_words_withholds_real():
+    claim = "A priest in Orrin was revived after 48 minutes without a pulse."
+    told = "An Orrin priest came back to life after his heart had stopped for 48 minutes, doctors at the clinic said."
+    debunk = "The tale of the Orrin priest has been shared a million times. It is a hoax, made to attract clicks."
+    assert check({"text": claim, "evidence": [told]}).verdict == "real"
+    assert check({"text": claim, "evidence": [told, debunk]}).verdict in ("unverified", "fake")
+
+
+def test_one_unknown_sites_denial_does_not_outweigh_an_official_notice():
+    notice = {"text": "The singer Tom Berg died on Monday, the coroner confirmed.", "url": "https://coroner.gov.uk/1"}
+    assert outcome(check(DEAD, notice, {**DENIAL, "url": "https://truth.example/"})) == ("unverified", "disputed")
+
+
+def test_a_side_figure_that_two_outlets_count_differently_does_not_make_an_article_fake():
+    item = {
+        "title": "Orrin miners rescued",
+        "text": "All the Orrin miners were freed. About 200 relatives were waiting.",
+    }
+    other = {"text": "The Orrin miners were all rescued, cheered by some 150 relatives.", "url": "https://bbc.com/1"}
+    assert check(item, other).verdict in ("real", "unverified")
+
+
+def test_an_open_question_is_not_checked_as_its_answer():
+    assert check("It is unknown whether Ann Lee was born in Oslo.", BORN).verdict in ("unverified", "fake")
+
+
 def test_denials_are_searched_for():
-    Detector(search=(source := Archive())).check(DEAD)
+    Detector(search=(source := Results())).check(DEAD)
     assert [(query.claim, query.denials) for query in source.queries] == [(DEAD, False), (DEAD, True)]
 
 
@@ -247,7 +273,7 @@ def test_a_served_model_cannot_confirm_from_satire_or_one_unknown_site(url):
 
 
 def test_a_served_model_may_ask_for_one_more_search():
-    class Narrow(Archive):
+    class Narrow(Results):
         def search(self, query, limit):
             return super().search(query, limit)[: 1 + (query.words == "Berg agent statement")]
 
