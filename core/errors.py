@@ -1,5 +1,6 @@
 """Failures that the product names. Each message is one line, and gives the cure where there is one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,9 @@ class ModelUnavailableError(DkfndError):
 class DownloadError(DkfndError):
     """A file could not be downloaded whole."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(without_password(message))
+
 
 class StoppedError(DkfndError):
     """Whoever asked for the check no longer wants it."""
@@ -49,6 +53,11 @@ class ReplyError(StepError):
 
 class SearchError(StepError):
     """A search source gave no answer, which is not the same as finding nothing."""
+
+
+def without_password(text: str) -> str:
+    """Less the user and the password of each address in it."""
+    return re.sub(r"(?<=://)[^\s/]*@", "", text)
 
 
 def first_line(error: BaseException) -> str:

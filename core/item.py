@@ -16,9 +16,9 @@ MAX_CHARACTERS = 1_000_000
 MAX_TWEETS = 10_000
 MAX_EVIDENCE = 100
 
-_LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24}/\S*", re.IGNORECASE)
-_LINK_OR_LETTER = re.compile(rf"{_LINK.pattern}|[^\W_]", re.IGNORECASE)
+_LINK_OR_LETTER = re.compile(rf"{LINK.pattern}|[^\W_]", re.IGNORECASE)
 
 
 def has_words(text: str) -> bool:
@@ -79,6 +79,7 @@ class NewsItem(BaseModel):
     text: Text = ""
     url: Text = ""
     date: Text = ""
+    from_picture: bool = Field(False, exclude_if=lambda from_picture: not from_picture)
     tweets: Annotated[tuple[Text, ...], Field(max_length=MAX_TWEETS), BeforeValidator(_as_list)] = ()
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=MAX_EVIDENCE), BeforeValidator(_as_list)] = ()
 
@@ -88,7 +89,7 @@ class NewsItem(BaseModel):
         """A text that is only a link is that link."""
         if isinstance(given, Mapping) and not given.get("title") and not given.get("url"):
             text = given.get("text")
-            if isinstance(text, str) and (_LINK.fullmatch(text.strip()) or _BARE_ADDRESS.fullmatch(text.strip())):
+            if isinstance(text, str) and (LINK.fullmatch(text.strip()) or _BARE_ADDRESS.fullmatch(text.strip())):
                 return {**given, "text": "", "url": text}
         return given
 
@@ -96,7 +97,7 @@ class NewsItem(BaseModel):
     def _has_words(self) -> Self:
         if not self.is_link or self.url:
             return self
-        if _LINK.search(self.article):
+        if LINK.search(self.article):
             raise ValueError("the text holds only links; give one link as an item, or the article's text")
         raise ValueError("the item is empty; give it a text or a title, or a link")
 

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from dkfnd.errors import InputError, describe_invalid
 
+FAKE_LABELS = "fake labels"
 _PIPELINE_FILE = "en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"
 _ALIASES_REVISION = "6b2b09672129e280c0c9da97ab58154e9d535e6b"
 
@@ -26,6 +27,7 @@ class Settings(BaseSettings):
     examples: Path | None = None
     search: Annotated[tuple[str, ...] | None, NoDecode] = None
     columns: Annotated[dict[str, str], NoDecode] = {}
+    fake_label: Annotated[tuple[str, ...], NoDecode] = ()
     kg: Path | None = None
     force: bool = False
     fake_rate: float = Field(0.5, gt=0, lt=1)
@@ -100,15 +102,15 @@ class Settings(BaseSettings):
     )
     wikidata5m_aliases_sha256: str = "0330f580c9f7a57cbad949ac380835fdd2a2e14d96cc0f13fc435401d6b463a8"
 
-    @field_validator("search", "background_without", "block", "sites", "private_hosts", mode="before")
+    @field_validator("search", "background_without", "block", "sites", "private_hosts", "fake_label", mode="before")
     @classmethod
     def _listed(cls, value: object) -> object:
         if isinstance(value, str):
             return tuple(name.strip() for name in value.split(",") if name.strip())
-        if isinstance(value, os.PathLike):
+        if isinstance(value, os.PathLike | int):
             value = [value]
         if isinstance(value, list | tuple):
-            return tuple(os.fspath(name) if isinstance(name, os.PathLike) else name for name in value)
+            return tuple(str(name) if isinstance(name, os.PathLike | int) else name for name in value)
         return value
 
     @field_validator("columns", mode="before")
@@ -141,6 +143,11 @@ class Settings(BaseSettings):
         if not (value.isascii() and value.isprintable()):
             raise ValueError("a key holds printable ASCII characters only; paste it again")
         return SecretStr(value)
+
+    @property
+    def layout(self) -> dict[str, str]:
+        """How to read a file: the user's columns and, one a line, the labels that mean fake."""
+        return self.columns | ({FAKE_LABELS: "\n".join(self.fake_label)} if self.fake_label else {})
 
     @classmethod
     def of(cls, **options: Any) -> Self:

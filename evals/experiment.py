@@ -111,11 +111,11 @@ class Experiment:
 
 
 def _split(plan: Plan, options: Options, seed: int) -> tuple[tuple[Example, ...], list[Example]]:
-    test = read_labelled(plan.test, options.settings.columns, pass_over="unverified")
+    test = read_labelled(plan.test, options.settings.layout, pass_over="unverified")
     if plan.train and options.examples:
         raise InputError("--train and --examples both name the examples; give one.")
     if plan.train:
-        train = read_labelled(plan.train, options.settings.columns)
+        train = read_labelled(plan.train, options.settings.layout)
     elif options.examples:
         train = [(f"example {example.item.id}", example) for example in options.examples()]
     elif plan.ks:

@@ -46,8 +46,8 @@ class Options:
         settings = Settings.of(**options)
         examples = None
         if rows is not None:
-            numbered = (named_row(f"entry {number}", row, settings.columns) for number, row in enumerate(rows, start=1))
+            numbered = (named_row(f"entry {number}", row, settings.layout) for number, row in enumerate(rows, start=1))
             examples = fixed(labelled(numbered, "examples"), "examples")
         elif settings.examples:
-            examples = open_examples(settings.examples, settings.home, settings.columns)
+            examples = open_examples(settings.examples, settings.home, settings.layout)
         return cls(settings, examples, llm, embeddings, sources)

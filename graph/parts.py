@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from dkfnd.graph.options import Options
+from dkfnd.item import NewsItem
+from dkfnd.tools.claims.kinds import QUICK_KINDS, KindReader
+from dkfnd.tools.claims.pointers import Pointers
 from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.factchecks.retrieval import AndTheArchive, ArchiveSource
 from dkfnd.tools.kg.linking import Linker
@@ -17,7 +20,9 @@ from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder
 from dkfnd.tools.models.mentions import Mentions
+from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.models.parser import Parser
+from dkfnd.tools.models.probes import Classifier
 from dkfnd.tools.paper.determination import LlmDetermination
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import FeatureReader
@@ -80,6 +85,10 @@ class Parts:
         self.sites = Sites(settings.sites)
         self.engines = [name for name in map(str.lower, names) if name in ENGINES and name not in own]
         self.read_link = LinkReader(Fetcher(settings))
+        reranker = CrossEncoder(settings.reranker, "DKFND_RERANKER", settings.device, settings.int8)
+        # An evaluation's posts are judged as they stand, and their links are long dead.
+        pointers = Pointers(KindReader(Classifier(QUICK_KINDS, reranker, self.cache)))
+        self.as_meant: Callable[[NewsItem], NewsItem] = (lambda item: item) if replay else pointers
         self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
 
     @cached_property

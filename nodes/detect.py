@@ -7,13 +7,16 @@ from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data, Input, as_data
 from dkfnd.nodes.steps import Steps
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.dates import understood
 
 
 def detect(state: Input, steps: Steps) -> Data:
     started = time.time()
-    item, unreadable = NewsItem.of(state).identified(), None
+    item, unreadable = steps.as_meant(_with_its_date(NewsItem.of(state).identified())), None
     if not steps.reads_supplied:
         item = item.model_copy(update={"evidence": ()})
+    if item.from_picture:
+        journal.note(f"The picture itself was not checked, only these words in it: “{item.text[:2000]}”")
     try:
         item = steps.read_link(item) if item.is_link else item
     except PageError as error:
@@ -38,3 +41,9 @@ def detect(state: Input, steps: Steps) -> Data:
         "arbiter": None,
         "report": None,
     }
+
+
+def _with_its_date(item: NewsItem) -> NewsItem:
+    if (date := understood(item.date) if item.date else "") is None:
+        journal.note(f"The date “{item.date[:40]}” was not understood, so none was used; write it as YYYY-MM-DD.")
+    return item.model_copy(update={"date": date or ""})

@@ -30,6 +30,7 @@ class Input(TypedDict, total=False):
     text: Annotated[str, EphemeralValue]
     url: Annotated[str, EphemeralValue]
     date: Annotated[str, EphemeralValue]
+    from_picture: Annotated[bool, EphemeralValue]
     tweets: Annotated[list[str], EphemeralValue]
     evidence: Annotated[list[Data], EphemeralValue]
 

@@ -29,7 +29,10 @@ class OutsideSteps:
 
 @dataclass(frozen=True)
 class Steps:
-    """`inside` is `None` when there are no examples. `read_link` gives an item that is only a link its article."""
+    """`inside` is `None` when there are no examples.
+
+    `as_meant` turns a note that points at a link into that link, and `read_link` gives such an item its article.
+    """
 
     preset: str
     models: Mapping[str, str]
@@ -38,6 +41,7 @@ class Steps:
     outside: OutsideSteps
     arbitrate: Callable[[NewsItem, Inside, Outside], Opinion]
     read_link: Callable[[NewsItem], NewsItem] = lambda item: item
+    as_meant: Callable[[NewsItem], NewsItem] = lambda item: item
     load_models: Callable[[], None] = lambda: None
     inside_reason: Reason = "resemblance"
     reads_supplied: bool = True

@@ -49,7 +49,7 @@ def desk(warm, server, tmp_path, monkeypatch):
     for name, value in {"SERPAPI_KEY": "key", "FACTCHECK_KEY": "key", "LLM": f"hf:{TINY_LLM}"}.items():
         monkeypatch.setenv(f"DKFND_{name}", value)
     monkeypatch.setattr(ddgs, "DDGS", Engines)
-    monkeypatch.setattr(Fetcher, "__call__", lambda self, link: (ARTICLE, link))
+    monkeypatch.setattr(Fetcher, "__call__", lambda self, link: (ARTICLE.decode(), link))
     monkeypatch.chdir(tmp_path)
     with (tmp_path / "labelled.csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.DictWriter(file, ["title", "text", "label"], extrasaction="ignore")

@@ -25,7 +25,7 @@ def check_tasks(detector: "Detector", tasks: Iterable[Task]) -> Generator[Outcom
 def _check(detector: "Detector", task: Task, stop: threading.Event) -> Outcome:
     item, page = NewsItem.model_validate_json(task.item), None
     try:
-        if item.is_link:
+        if (item := detector.steps.as_meant(item)).is_link:
             with journal.keeping(journal.Journal(stop=stop)):
                 item = detector.steps.read_link(item)
             page = item.model_dump_json()

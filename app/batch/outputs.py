@@ -42,9 +42,11 @@ class Output:
             if self._kind == ".html" and path.resolve().is_relative_to(given.resolve()):
                 raise InputError(f"{path} would be read as one of the pages in {given}; write it elsewhere.")
 
-    def check(self, ledger: Ledger, run: str, *, overwrite: bool) -> None:
-        if (most := _FORMATS[self._kind].most_rows) and ledger.rows > most:
+    def check_rows(self, count: int) -> None:
+        if (most := _FORMATS[self._kind].most_rows) and count > most:
             raise InputError(f"A {self._kind} file holds at most {most:,} items; write .csv or .jsonl.")
+
+    def check(self, ledger: Ledger, run: str, *, overwrite: bool) -> None:
         if self._kind in (".csv", ".xlsx") and len(ledger.columns) > _MOST_COLUMNS:
             raise InputError(f"A table holds at most {_MOST_COLUMNS:,} of your columns; write .jsonl.")
         if self.path.exists() and not overwrite and not ledger.wrote(run, _digest(self.path)):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,10 @@ from dkfnd.errors import DkfndError, InputError
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.given import open_examples
 from dkfnd.tools.presenting.wording import counted
-from dkfnd.tools.readers.row import plain_name
+from dkfnd.tools.readers.lists import as_claims
+from dkfnd.tools.readers.row import Row, plain_name
+from dkfnd.tools.readers.rows import WHOLE_TEXT
+from dkfnd.tools.readers.text import kind_of
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +47,9 @@ class Job:
 def run_batch(job: Job, options: Mapping[str, Any]) -> None:
     settings = Settings.of(**options)
     outputs = [Output(path, job.source, settings.examples) for path in dict.fromkeys(job.outs)]
-    rows = read_source(job.source, settings.columns)
+    rows = _at_most(_items_in(job.source, settings), outputs)
     # Read once, so that a bank that changes meanwhile cannot give one run two kinds of result.
-    examples = open_examples(settings.examples, settings.home, settings.columns)() if settings.examples else ()
+    examples = open_examples(settings.examples, settings.home, settings.layout)() if settings.examples else ()
     if job.top and not examples:
         raise InputError("--top ranks by your examples; give them with --examples.")
 
@@ -67,7 +71,7 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
         ledger.end(run, None)
 
         fixed = [{**example.item.model_dump(), "label": example.label} for example in examples]
-        whole = {**dict(settings), "examples": fixed or None, "columns": {}}
+        whole = {**dict(settings), "examples": fixed or None, "columns": {}, "fake_label": ()}
         try:
             with ExitStack() as stack:
                 check = _checker(job, whole, stack)
@@ -82,6 +86,22 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
                 say("Every finished result is kept. Run the same command again to go on.", "")
             raise
         _sum_up(job, ledger, run, settings.preset)
+
+
+def _items_in(source: Path, settings: Settings) -> Iterator[Row]:
+    """A text that is given to a batch is most likely a list."""
+    rows = read_source(source, settings.columns)
+    first = list(islice(rows, 1))
+    if first and first[0].place == WHOLE_TEXT and kind_of(source) in ("", ".txt"):
+        return iter(as_claims(first[0].fields.get("text", ""), str(source)) or first)
+    return chain(first, rows)
+
+
+def _at_most(rows: Iterator[Row], outputs: Sequence[Output]) -> Iterator[Row]:
+    for count, row in enumerate(rows, start=1):
+        for output in outputs:
+            output.check_rows(count)
+        yield row
 
 
 def _starts_afresh(job: Job, ledger: Ledger, ending: Ending, run: str, hours: float) -> bool:

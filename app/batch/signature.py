@@ -13,7 +13,8 @@ from dkfnd.tools.search.source import ARCHIVE
 
 # What a person changes in order to get a failed run through, and which no finished report depends on.
 _ONLY_HOW = {
-    "columns", "concurrency", "contact", "device", "examples", "factcheck_key", "home", "link_seconds_apart",
+    "columns", "concurrency", "contact", "device", "examples", "factcheck_key", "fake_label",
+   "home", "link_seconds_apart",
     "link_timeout", "llm_key", "llm_timeout", "search_cache_hours", "search_patience", "search_per_minute",
     "search_timeout", "serpapi_key", "token",
 }  # fmt: skip

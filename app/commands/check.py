@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,16 +13,16 @@ from dkfnd.item import NewsItem
 from dkfnd.report import Report
 from dkfnd.tools.presenting.claim_review import as_claim_review
 from dkfnd.tools.presenting.markdown import as_markdown
-from dkfnd.tools.readers.items import item_of
+from dkfnd.tools.readers.items import only_item
 from dkfnd.tools.readers.row import Columns, Row
-from dkfnd.tools.readers.rows import read_rows, rows_in
+from dkfnd.tools.readers.rows import KINDS, announced, read_rows, rows_in
 from dkfnd.tools.readers.text import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from dkfnd.graph.detector import Detector
 
 # A mistyped path must be refused, not judged as a very short story.
-_LOOKS_LIKE_A_FILE = re.compile(r"\S*[/\\]\S*|[^\s/]+\.\w{1,5}|.*\.(txt|md|jsonl?|[ct]sv|html?|pdf|docx|xlsx)", re.I)
+_LOOKS_LIKE_A_FILE = re.compile(r"\S*[/\\]\S*|[^\s/]+\.\w{1,5}|.*(?:" + "|".join(map(re.escape, KINDS)) + ")", re.I)
 FORMATS = {
     "json": lambda report: report.model_dump_json() + "\n",
     "markdown": as_markdown,
@@ -32,10 +31,7 @@ FORMATS = {
 
 
 def read_item(argument: str, columns: Columns | None = None) -> NewsItem:
-    found = list(islice(read_given(argument, columns), 2))
-    if len(found) != 1:
-        raise InputError("Found several items; use `dkfnd batch`." if found else "Found no item; give it a text.")
-    return item_of(found[0]) if found[0].problem else NewsItem.of(found[0].fields)
+    return only_item(read_given(argument, columns))
 
 
 def read_given(argument: str, columns: Columns | None = None) -> Iterator[Row]:
@@ -47,11 +43,11 @@ def read_given(argument: str, columns: Columns | None = None) -> Iterator[Row]:
 
 def read_source(source: Path, columns: Columns | None) -> Iterator[Row]:
     if str(source) != "-":
-        return read_rows(source, columns)
+        return announced(read_rows(source, columns), str(source))
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"Standard input holds over {MAX_FILE_BYTES // 2**20} MiB; split it.")
-    return rows_in(data, "Standard input", "", columns)
+    return announced(rows_in(data, "Standard input", "", columns), "standard input")
 
 
 def _names_a_file(argument: str) -> bool:

@@ -42,7 +42,7 @@ def demo(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
 @app.command()
 @detector_options()
 def check(
-    item: Annotated[str, typer.Argument(help="The text, a link, a file, or - for standard input.")],
+    item: Annotated[str, typer.Argument(help="The text, a link, a file or screenshot, or - for standard input.")],
     as_json: AsJson = False,
     form: Format = "text",
     *,
@@ -52,7 +52,7 @@ def check(
     from dkfnd.app.commands.check import check_and_show, read_item
     from dkfnd.settings import Settings
 
-    news = read_item(item, Settings.of(**options).columns)
+    news = read_item(item, Settings.of(**options).layout)
 
     from dkfnd.graph.detector import Detector
 
@@ -64,7 +64,7 @@ def check(
 @app.command()
 @detector_options()
 def batch(
-    file: Annotated[Path, typer.Argument(help="A table, JSON, a list of links, a page, a folder, or -.")],
+    file: Annotated[Path, typer.Argument(help="A table, an export, a list of links or claims, a folder, or -.")],
     out: Annotated[list[Path], typer.Option(help="A .jsonl, .csv, .xlsx or .html file to write. May repeat.")],
     top: Annotated[
         int | None, typer.Option(min=1, help="Rank all by the examples, and seek evidence for the likeliest N fakes.")
@@ -164,16 +164,21 @@ def evaluate(
 
 
 @corpus.command()
+@detector_options("columns")
 def index(
-    source: Annotated[Path, typer.Argument(help="JSON Lines, gzipped or not, or a folder of text files.")],
+    source: Annotated[Path, typer.Argument(help="A table, JSON, a text, a PDF or Word file, or a folder.")],
     out: Annotated[Path, typer.Option(help="The folder to write; pass it to --search.")],
     overwrite: Overwrite = False,
+    *,
+    options: dict[str, Any],
 ) -> None:
     """Index documents for searching."""
+    from dkfnd.settings import Settings
     from dkfnd.tools.presenting.wording import counted
     from dkfnd.tools.search.corpus import index_corpus
 
-    typer.echo(f"Indexed {counted(index_corpus(source, out, overwrite=overwrite), 'passage')} in {out}.")
+    count = index_corpus(source, out, overwrite=overwrite, columns=Settings.of(**options).columns)
+    typer.echo(f"Indexed {counted(count, 'passage')} in {out}.")
 
 
 class _Progress(logging.Handler):

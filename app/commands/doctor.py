@@ -24,7 +24,7 @@ from dkfnd.tools.examples.given import open_examples
 from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.llm.choice import open_llm, served_key
-from dkfnd.tools.models.hub import on_disk
+from dkfnd.tools.models.hub import check_tokenizer, on_disk
 from dkfnd.tools.models.parser import USUAL_PIPELINE, downloaded_pipeline
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.search.choice import SERVICES, open_sources
@@ -110,6 +110,8 @@ def _model(name: str) -> Told:
         found = on_disk(name)
     except ValueError:
         return "broken", f"{name!r} is neither a folder nor a model's name; write OWNER/MODEL."
+    if found:
+        check_tokenizer(found, "the setting")
     return ("ready", name) if found else ("missing", f"{name} is downloaded on first use, or by `hf download {name}`.")
 
 
@@ -171,7 +173,7 @@ def _archive(archive: Archive) -> Told:
 def _examples(settings: Settings) -> Told:
     if settings.examples is None:
         return "unused", "The inside abstains without them; give --examples."
-    labels = [example.label for example in open_examples(settings.examples, settings.home, settings.columns)()]
+    labels = [example.label for example in open_examples(settings.examples, settings.home, settings.layout)()]
     counts = f"{labels.count('fake')} fake and {labels.count('real')} real."
     enough = min(labels.count("fake"), labels.count("real")) >= 8
     return ("ready", counts) if enough else ("missing", f"{counts} Give at least 8 of each.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dkfnd.app.commands.options import AsJson, detector_options
-from dkfnd.errors import InputError
+from dkfnd.errors import DkfndError, InputError
 
 if TYPE_CHECKING:
     from dkfnd.tools.examples.bank import Bank
@@ -33,7 +33,7 @@ def _state(bank: "Bank") -> str:
 
 
 @app.command()
-@detector_options("columns")
+@detector_options("columns", "fake_label")
 def add(
     bank: Name,
     source: Annotated[str, typer.Argument(help="A labelled file. With --label: a text, a file of items, or -.")],
@@ -55,9 +55,9 @@ def add(
     if label is None:
         if "://" in source or (not Path(source[:200]).suffix and " " in source and not Path(source[:200]).is_dir()):
             raise InputError("A text needs its label; pass --label fake or --label real.")
-        given = read_labelled(Path(source), settings.columns, read_link)
+        given = read_labelled(Path(source), settings.layout, read_link)
     else:
-        found = read_given(source, settings.columns)
+        found = read_given(source, settings.layout)
         given = labelled(
             (Row(row.place, {"label": label, **row.fields}, row.problem) for row in found), name, read_link
         )
@@ -80,7 +80,10 @@ def list_(
         if not banks:
             say("There are no banks yet; make one with `dkfnd examples add NAME FILE`.", "")
         for stored in banks:
-            typer.echo(json.dumps(_counts(stored)) if as_json else _state(stored))
+            try:
+                typer.echo(json.dumps(_counts(stored)) if as_json else _state(stored))
+            except DkfndError as error:
+                say(str(error), "yellow")
         return
     for example in Bank(_home(), bank).examples():
         item = example.item
@@ -109,7 +112,7 @@ def remove(
 
 
 @app.command()
-@detector_options("encoder", "columns")
+@detector_options("encoder", "columns", "fake_label")
 def score(
     bank: Annotated[str, typer.Argument(help="A bank, or a labelled file.")],
     as_json: AsJson = False,

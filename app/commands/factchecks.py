@@ -67,10 +67,11 @@ def fetch() -> None:
     """Download the public ClaimReview feed, about 200 MB, and add what is new. Run it again to resume or update."""
     from dkfnd.tools.readers.reviews import read_feed
     from dkfnd.tools.storage.download import download
+    from dkfnd.tools.storage.folders import make_private_folder
 
     parts = _parts()
     url, folder = str(parts.settings.factchecks_feed_url), parts.settings.home / "downloads"
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    make_private_folder(folder)
     feed = download(url, folder / "claimreview-feed.json")
     try:
         _keep(read_feed(feed), "The feed", parts)

@@ -32,8 +32,12 @@ _DETECTOR_OPTIONS = {
     "block": _option(list[str], "Leave out search results from this site. May repeat.", metavar="DOMAIN"),
     "sites": _option(list[str], "Your own list of sites to trust or distrust. May repeat.", metavar="FILE"),
     "columns": _option(
-        list[str], "Your name for a column, as in text=Post. May repeat.", "--column", metavar="FIELD=NAME"
+        list[str],
+        "A column by name, as in text=Post; with no header, by number. May repeat.",
+        "--column",
+        metavar="FIELD=NAME",
     ),
+    "fake_label": _option(list[str], "The label that means fake; others then mean real. May repeat.", metavar="VALUE"),
     "kg": _option(Path, "A folder written by `dkfnd kg`.", metavar="DIR"),
     "llm": _option(str, "hf:MODEL, or openai:MODEL with --llm-url.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),

@@ -4,9 +4,10 @@ import asyncio
 import json
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import model_validator
 from sse_starlette import EventSourceResponse
 
@@ -18,6 +19,9 @@ from dkfnd.item import NewsItem
 from dkfnd.report import Report, Value
 from dkfnd.settings import Settings
 from dkfnd.tools.presenting.follow_up import as_statement
+from dkfnd.tools.readers.items import only_item
+from dkfnd.tools.readers.rows import rows_in
+from dkfnd.tools.readers.text import kind_of
 
 # The page takes a longer silence for a lost connection.
 _SECONDS_BETWEEN_PINGS = 5
@@ -69,6 +73,15 @@ def check_routes(queue: CheckQueue, history: History) -> APIRouter:
         events = queue.admit(news, request.is_disconnected, tokens=True)
         return EventSourceResponse(_sent(events, history if keep else None), ping=_SECONDS_BETWEEN_PINGS, sep="\n")
 
+    reading = asyncio.Lock()
+
+    @routes.post("/read")
+    async def read(request: Request, name: Annotated[str, Query(max_length=255)] = "The file") -> NewsItem:
+        """The item in a file or a screenshot, which is sent as the body. `name` gives its suffix."""
+        data, name = await request.body(), Path(name).name
+        async with reading:
+            return await asyncio.to_thread(lambda: only_item(rows_in(data, name, kind_of(Path(name)))))
+
     return routes
 
 
@@ -78,15 +91,12 @@ async def _sent(events: AsyncGenerator[Event, None], history: History | None) ->
         async with aclosing(events):
             async for event in events:
                 item = event.item or item
-                kept = (
-                    await asyncio.to_thread(history.add, item, event.report)
-                    if history and item and event.report
-                    else None
-                )
+                # The report goes first, so that a history that fails cannot withhold it.
                 yield _message(
                     {key: value for key, value in event.model_dump(mode="json").items() if value is not None}
                 )
-                if kept:
+                if history and item and event.report:
+                    kept = await asyncio.to_thread(history.add, item, event.report)
                     yield _message({"type": "kept", "entry": kept.model_dump(mode="json")})
     except DkfndError as error:
         yield _message({"type": "error", "detail": str(error)})

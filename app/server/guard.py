@@ -11,8 +11,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 1_000_000
+MAX_UPLOAD_BYTES = 20_000_000
 _SECONDS_FOR_A_BODY = 30
-_TOO_LARGE = (413, f"A request holds at most {MAX_BODY_BYTES:,} bytes.")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -51,7 +51,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        read = self._refusal(Headers(scope=scope), scope["path"]) or await _body(receive)
+        most = MAX_UPLOAD_BYTES if scope["path"] == "/api/read" else MAX_BODY_BYTES
+        read = self._refusal(Headers(scope=scope), scope["path"], most) or await _body(receive, most)
         if isinstance(read, tuple):
             headers = {"WWW-Authenticate": "Bearer"} if read[0] == 401 else None
             return await JSONResponse({"detail": read[1]}, read[0], headers)(scope, receive, send_safely)
@@ -62,7 +63,7 @@ class Guard:
 
         return await self._app(scope, replay, send_safely)
 
-    def _refusal(self, headers: Headers, path: str) -> tuple[int, str] | None:
+    def _refusal(self, headers: Headers, path: str, most: int) -> tuple[int, str] | None:
         host = headers.get("host", "").lower()
         try:
             name = "" if set(host) & set("@/\\?#") else urlsplit(f"//{host}").hostname or ""
@@ -77,17 +78,21 @@ class Guard:
             if not (scheme.lower() == "bearer" and hmac.compare_digest(given.encode(), self._token.encode())):
                 return 401, "This server needs its token, as `Authorization: Bearer TOKEN`."
         length = headers.get("content-length", "0")
-        return _TOO_LARGE if length.isdecimal() and (len(length) > 12 or int(length) > MAX_BODY_BYTES) else None
+        return _too_large(most) if length.isdecimal() and (len(length) > 12 or int(length) > most) else None
 
 
-async def _body(receive: Receive) -> bytes | tuple[int, str]:
+def _too_large(most: int) -> tuple[int, str]:
+    return 413, f"A request holds at most {most:,} bytes."
+
+
+async def _body(receive: Receive, most: int) -> bytes | tuple[int, str]:
     body = bytearray()
     try:
         async with asyncio.timeout(_SECONDS_FOR_A_BODY):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
-                if len(body) > MAX_BODY_BYTES:
-                    return _TOO_LARGE
+                if len(body) > most:
+                    return _too_large(most)
                 if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:

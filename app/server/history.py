@@ -44,10 +44,10 @@ class History:
         path = home / f"{name}.sqlite"
         self._database = Database(
             path=path,
-            name=str(path),
+            name="The history",
             version=FORMAT_VERSION,
             schema=["CREATE TABLE entry (id TEXT UNIQUE, checked, headline TEXT, verdict, whole TEXT)"],
-            failure=lambda cause: DkfndError(f"Cannot use the history in {path} ({cause}); move it away."),
+            failure=lambda cause: DkfndError(f"Cannot use the history ({cause}); move {path.name} out of DKFND_HOME."),
             private=True,
         )
 

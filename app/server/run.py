@@ -34,6 +34,7 @@ def run_server(options: Mapping[str, Any], *, host: str, port: int, names: Seque
     from dkfnd.app.demo import data
     from dkfnd.app.server.api import create_app
     from dkfnd.app.server.history import History
+    from dkfnd.app.server.protocol import WithHeaderDeadline
     from dkfnd.graph.detector import Detector
 
     with listener, ExitStack() as stack:
@@ -44,5 +45,12 @@ def run_server(options: Mapping[str, Any], *, host: str, port: int, names: Seque
         samples = [item for item, _ in data.demo_items()] if demo else _SAMPLES
         app = create_app(Detector(**options), history, samples, [host, *names])
         say(f"dkfnd is at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it)", "bold")
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2, server_header=False)
+        config = uvicorn.Config(
+            app,
+            http=WithHeaderDeadline,
+            log_level="warning",
+            ws="none",
+            timeout_graceful_shutdown=2,
+            server_header=False,
+        )
         uvicorn.Server(config).run([listener])

@@ -92,6 +92,7 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
         outside=outside_steps(parts, readers),
         arbitrate=weigh_sides,
         read_link=parts.read_link,
+        as_meant=parts.as_meant,
         load_models=load_models,
     )
 

@@ -47,6 +47,7 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
         arbitrate=parts.determination.from_opinions,
         arbitrate_in_ablations=replace(parts.determination, simplified=True).from_opinions,
         read_link=parts.read_link,
+        as_meant=parts.as_meant,
         load_models=parts.load_llm,
     )
 

@@ -26,9 +26,15 @@ def test_an_installed_wheel_runs_the_demo_outside_the_checkout(warm, tmp_path):
         text=True,
     )
     assert demo.returncode == 0, demo.stderr
-    refuted, supported, unknown, disputed = map(json.loads, demo.stdout.splitlines())
+    refuted, supported, unknown, disputed, repeat = map(json.loads, demo.stdout.splitlines())
     assert [report["verdict"] for report in (refuted, supported, unknown)] == ["fake", "real", "unverified"]
-    assert "No mercury was found" in refuted["explanation"] or "safe to drink" in refuted["explanation"]
+    stances = [passage["stance"] for passage in refuted["outside"]["claims"][0]["evidence"]]
+    assert (stances[0], "supports" in stances) == ("refutes", True)
+    assert (repeat["verdict"], repeat["reason"], repeat["earlier_checks"][0]["same_claim"]) == (
+        "fake",
+        "fact_checked",
+        True,
+    )
     assert (disputed["inside"]["verdict"], disputed["arbitrated"], disputed["verdict"]) == ("real", True, "fake")
     assert "outside_judge" in demo.stderr
     assert {"index.html", "chat.js"} <= {path.name for path in (site / "dkfnd/app/server/page").iterdir()}

@@ -135,3 +135,16 @@ def test_further_draws_encode_nothing(warm, files, monkeypatch):
     monkeypatch.delattr(Encoder, "style")
     (row,) = Experiment(Plan(files[1], files[0], ks=[4], seeds=3), options).run()["results"]
     assert row["accuracy"] == 1
+
+
+def test_an_items_evidence_can_be_served_as_a_searchs_results(tmp_path):
+    found = [
+        {"text": "The dam stands.", "url": "https://a.example/"},
+        {"text": "Rated.", "url": "https://snopes.com/1"},
+    ]
+    chat, test = (
+        ScriptedChat(script=["[This is fake news] So."]),
+        write_rows(tmp_path / "a.jsonl", stories(0, 1, evidence=found)),
+    )
+    Experiment(Plan(test, as_search=True), {"preset": "paper", "llm": chat}).run(lambda: None)
+    assert ("The dam stands." in chat.prompts[-1], "Rated." in chat.prompts[-1]) == (True, False)

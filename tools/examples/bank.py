@@ -36,12 +36,13 @@ class Bank:
             raise InputError(f"{name!r} cannot name a bank; use letters, digits, - and _. The name comes first.")
         self.name = name.lower()
         self._path = home / "banks" / f"{self.name}.sqlite"
+        cure = f"If it is damaged, `dkfnd examples remove {self.name} --all` deletes it."
         self._database = Database(
             path=self._path,
             name=f"The bank {self.name}",
             version=FORMAT_VERSION,
             schema=_SCHEMA,
-            failure=lambda cause: DkfndError(f"Cannot use the bank in {self._path}: {cause}."),
+            failure=lambda cause: DkfndError(f"Cannot use the bank {self.name}: {cause}. {cure}"),
         )
         self._latest: tuple[str | None, tuple[Example, ...]] = (None, ())
 
@@ -57,19 +58,19 @@ class Bank:
         with self._transaction() as database:
             (mark,) = database.execute("SELECT mark FROM revision").fetchone()
             if mark != self._latest[0]:
-                self._latest = mark, as_bank(_placed(database), f"The bank {self.name}")
+                self._latest = mark, as_bank(self._placed(database), f"The bank {self.name}")
         return self._latest[1]
 
     def examples(self) -> list[Example]:
         """Whatever it holds, even if that is not yet enough to judge by."""
         with self._transaction() as database:
-            return [example for _, example in _placed(database)]
+            return [example for _, example in self._placed(database)]
 
     def add(self, given: Sequence[Placed], source: str) -> int:
         """Returns how many were new."""
         check_size(len(distinct(given, source)), f"The bank {self.name}")
         with self._transaction(write=True, create=True) as database:
-            held = _placed(database)
+            held = self._placed(database)
             merged = distinct([*held, *given], source)
             check_size(len(merged), f"The bank {self.name}")
             ids = {example.item.id for _, example in held}
@@ -88,7 +89,7 @@ class Bank:
         """Adds one example. If its story is already here, that takes the new label."""
         if self._path.exists():
             with self._transaction(write=True) as database:
-                for _, held in _placed(database):
+                for _, held in self._placed(database):
                     if held.item.wording == example.item.wording:
                         database.execute("UPDATE example SET label = ? WHERE id = ?", (example.label, held.item.id))
         self.add([("the marked item", example)], f"The bank {self.name}")
@@ -103,22 +104,29 @@ class Bank:
             refuse(unknown, f"In the bank {self.name}")
 
     def delete(self) -> None:
-        with self._transaction(write=True) as database:
-            database.execute("DELETE FROM example")
+        """It is not opened, so that a damaged one can go too."""
+        self._check_that_it_exists()
         self._path.unlink()
+
+    def _check_that_it_exists(self) -> None:
+        if not self._path.exists():
+            raise InputError(f"There is no bank {self.name!r}; `dkfnd examples list` shows those there are.")
 
     @contextmanager
     def _transaction(self, *, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
-        if not create and not self._path.exists():
-            raise InputError(f"There is no bank {self.name!r}; `dkfnd examples list` shows those there are.")
+        if not create:
+            self._check_that_it_exists()
         with self._database.transaction(write=write) as database:
             yield database
             if write:
                 database.execute("UPDATE revision SET mark = ?", (uuid4().hex,))
 
-
-def _placed(database: sqlite3.Connection) -> list[Placed]:
-    return [
-        (f"stored example {key}", Example(item=NewsItem.model_validate_json(item), label=label))
-        for key, label, item in database.execute("SELECT id, label, item FROM example ORDER BY rowid")
-    ]
+    def _placed(self, database: sqlite3.Connection) -> list[Placed]:
+        placed = []
+        for key, label, item in database.execute("SELECT id, label, item FROM example ORDER BY rowid"):
+            try:
+                placed.append((f"stored example {key}", Example(item=NewsItem.model_validate_json(item), label=label)))
+            except ValueError:
+                cure = f"`dkfnd examples remove {self.name} {key}`"
+                raise DkfndError(f"The bank {self.name} has a damaged example; take it out with {cure}.") from None
+        return placed

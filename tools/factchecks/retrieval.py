@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dkfnd.errors import DkfndError, ModelUnavailableError, SearchError, StoppedError
+from dkfnd.errors import DkfndError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.tools.factchecks.archive import Archive, Vectors, wording_of
 from dkfnd.tools.models.embeddings import SentenceVectors
@@ -52,14 +52,9 @@ class ArchiveSource:
         self._loaded: tuple[str, Vectors, int] | None = None
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        try:
-            if query.denials or not self.archive.revision:
-                return []
-            return self.nearest(as_told(query.item, query.claim), query.claim, max(limit, CANDIDATES))
-        except (ModelUnavailableError, StoppedError):
-            raise
-        except DkfndError as error:
-            raise SearchError(str(error)) from None
+        if query.denials or not self.archive.revision:
+            return []
+        return self.nearest(as_told(query.item, query.claim), query.claim, max(limit, CANDIDATES))
 
     def nearest(self, text: str, statement: str = "", most: int = CANDIDATES) -> list[Evidence]:
         scores = self._scores(text)

@@ -7,10 +7,21 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+import regex
+
 from dkfnd.errors import PageError
 from dkfnd.item import MAX_CHARACTERS, NewsItem
+from dkfnd.tools.links.fetch import page_text
+from dkfnd.tools.links.markup import (
+    Declared,
+    declared_in,
+    drop_consent_notices,
+    gather_the_story,
+    headline_of,
+    is_an_index,
+)
 from dkfnd.tools.text.dates import period_of
-from dkfnd.tools.text.sentences import sentence_spans
+from dkfnd.tools.text.words import coverage
 
 _LEAST_PROSE = 200
 # Past this length, such words are part of a real article, or stand under one.
@@ -39,14 +50,15 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _NOTICE_TITLE = re.compile(r"\W*(?:404|(?:page )?not found|error|(?:sign|log) ?in|just a moment)\W*(?:$|[|–—-] )", re.I)
-_NOT_FREE = re.compile(rb'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
+# Thai and Lao end a sentence with a space.
+_SENTENCE_END = regex.compile(r"[.!?][\"”’»)]?(?:\s|$)|(?![.!?])\p{Sentence_Terminal}|[\p{Thai}\p{Lao}]{25}(?:\s|$)")
 # trafilatura shares one parser between its callers.
 _extracting = threading.Lock()
 
 
 @dataclass(frozen=True)
 class LinkReader:
-    fetch: Callable[[str], tuple[bytes, str]]
+    fetch: Callable[[str], tuple[str, str]]
 
     def __call__(self, item: NewsItem) -> NewsItem:
         page, address = self.fetch(item.url)
@@ -62,14 +74,16 @@ def article_in(page: bytes | str, address: str = "") -> dict[str, str]:
     """An item's fields. Raises `PageError`."""
     import trafilatura
 
+    markup = page if isinstance(page, str) else page_text(page)
     with _extracting:
-        tree = trafilatura.load_html(page)
+        tree = trafilatura.load_html(markup)
         if tree is None:
             raise PageError("it is not an article")
-        asks_for_password, index = bool(tree.xpath('//input[@type="password"]')), _is_index(tree)
-        # A picture's path often holds the day on which it was uploaded, which would be taken for the article's.
-        for picture in tree.xpath('//img|//meta[contains(@property, "image") or contains(@name, "image")]'):
-            picture.drop_tree()
+        declared = declared_in(tree)
+        asks_for_password = bool(tree.xpath('//input[@type="password"]'))
+        index, consent = not declared.article and is_an_index(tree), drop_consent_notices(tree, declared)
+        headline = headline_of(tree, declared, address)
+        gather_the_story(tree)
         found: Any = trafilatura.bare_extraction(
             tree,
             url=address or None,
@@ -78,21 +92,27 @@ def article_in(page: bytes | str, address: str = "") -> dict[str, str]:
             # A date guessed from the body may be one that the article only mentions.
             date_extraction_params={"extensive_search": False, "original_date": True},
         )
-    title, text = (" ".join((found.title or "").split()), (found.text or "").strip()) if found else ("", "")
+    title, text = (headline or found.title or "", (found.text or "").strip()) if found else (headline, "")
+    if coverage(declared.body, text) < 0.5 and _prose_bytes(declared.body) > _prose_bytes(text) / 2:
+        text = declared.body
+    _refuse_a_notice(title, text, declared)
+    thin = _prose_bytes(text) < _LEAST_PROSE or len(_SENTENCE_END.findall(text)) + text.count("\n") < 2
+    if thin and (consent or asks_for_password):
+        raise PageError("it is a consent notice" if consent else "it asks for a login")
+    if thin or index:
+        raise PageError("it is not an article")
+    url, date = (address or found.url or "", found.date or "") if found else (address, declared.date)
+    return {"title": " ".join(title.split()), "text": text[:MAX_CHARACTERS], "date": _date(date, url), "url": url}
+
+
+def _refuse_a_notice(title: str, text: str, declared: Declared) -> None:
     short = len(text) < _NOTICE_CHARACTERS
-    not_free = _NOT_FREE.search(page if isinstance(page, bytes) else page.encode(errors="replace"))
-    if (short and not_free) or (len(text) < _TEASER_CHARACTERS and _PAYWALL.search(text[-_NOTICE_CHARACTERS:])):
+    if len(text) < _TEASER_CHARACTERS and (declared.not_free or _PAYWALL.search(text[-_NOTICE_CHARACTERS:])):
         raise PageError("it is behind a paywall")
-    prose = [line for line in text.splitlines() if _is_prose(line)]
-    thin = sum(map(len, prose)) < _LEAST_PROSE
-    if (short and _LOGIN.search(text)) or (thin and asks_for_password):
+    if short and _LOGIN.search(text):
         raise PageError("it asks for a login")
     if _NOTICE_TITLE.match(title) or (short and _PLACEHOLDER.search(text)):
         raise PageError("it is a placeholder or an error page")
-    if thin or index or sum(1 for line in prose for _ in sentence_spans(line)) < 2:
-        raise PageError("it is not an article")
-    url = address or found.url or ""
-    return {"title": title, "text": text[:MAX_CHARACTERS], "date": _date(found.date or "", url), "url": url}
 
 
 def _date(found: str, url: str) -> str:
@@ -102,17 +122,10 @@ def _date(found: str, url: str) -> str:
     return period.first.isoformat() if period else found
 
 
-def _is_prose(line: str) -> bool:
-    """Headlines, menus and prices do not end as sentences do."""
-    return len(line) >= 30 and bool(re.search(r"[.!?。！？।؟][\"”’»)]?(?:\s|$)|[。！？]", line))
-
-
-def _is_index(tree: Any) -> bool:
-    """A front page or a section's is many headlines that link elsewhere, with no more than a line about each."""
-    if tree.xpath('//meta[@property="og:type"][@content="article"]'):
-        return False
-    headlines = len(tree.xpath("(//h2|//h3)[a or parent::a]"))
-    return headlines >= 5 and not tree.xpath("//*[count(p) > 2][count(p) > 2 * count(h2[a]|h3[a]|a[h2|h3])]")
+def _prose_bytes(text: str) -> int:
+    """Headlines, menus and prices do not end as sentences do. Bytes weigh a Chinese line as they do an English one."""
+    lines = (line.encode(errors="replace") for line in text.splitlines() if _SENTENCE_END.search(line))
+    return sum(len(line) for line in lines if len(line) >= 30)
 
 
 def _is_front_page(address: str) -> bool:

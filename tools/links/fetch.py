@@ -3,28 +3,27 @@
 import ipaddress
 import socket
 import ssl
-import threading
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 import httpx
 
 from dkfnd.errors import PageError
 from dkfnd.settings import Settings
+from dkfnd.tools.runtime.deadline import deadline
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
 from dkfnd.tools.runtime.retries import asked_wait
+from dkfnd.tools.text.encodings import encoding_of
 
 MAX_PAGE_BYTES = 5_000_000
 MAX_REDIRECTS = 5
 _LONGEST_PAUSE = 60.0
+_SOON = 10
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _STATUSES = {
-    401: "it asks for a login",
+    401: "it asks for a login, or turns programs away",
     402: "it is behind a paywall",
     403: "the site refuses to show it",
     404: "the link is dead",
@@ -43,15 +42,18 @@ class Fetcher:
         self._agent = f"dkfnd/{version('dkfnd')}"
         self._hosts: dict[str, RateLimiter] = {}
 
-    def __call__(self, link: str) -> tuple[bytes, str]:
-        """The page and its final address. Raises `PageError`."""
+    def __call__(self, link: str) -> tuple[str, str]:
+        """The page and its final address. Raises `PageError`. Cookies last for this one link."""
+        cookies = httpx.Cookies()
         try:
             url = httpx.URL(link if "://" in link else f"https://{link}")
             for _ in range(MAX_REDIRECTS + 1):
-                response, body = self._get(url)
-                if not response.has_redirect_location:
-                    return body, str(url)
-                url = url.join(response.headers["location"])
+                response, body = self._get(url, cookies)
+                page = page_text(body, response.headers.get("content-type"))
+                onward = response.headers["location"] if response.has_redirect_location else _refreshed(page, url)
+                if onward is None:
+                    return page, str(url)
+                url = url.join(onward)
         except (httpx.InvalidURL, UnicodeError, OverflowError):
             raise PageError("its link is not a web address") from None
         except httpx.TimeoutException:
@@ -62,16 +64,16 @@ class Fetcher:
             raise PageError("the site could not be reached, or broke off", may_pass=True) from None
         raise PageError(f"it redirects more than {MAX_REDIRECTS} times")
 
-    def _get(self, url: httpx.URL) -> tuple[httpx.Response, bytes]:
+    def _get(self, url: httpx.URL, cookies: httpx.Cookies) -> tuple[httpx.Response, bytes]:
         *others, last = self._addresses(url)
         host = self._hosts.setdefault(url.host, RateLimiter(url.host, 1, self._apart))
         with host.turn():
             for address in others[:2]:
                 try:
-                    return self._request(url, address, host)
+                    return self._request(url, address, host, cookies)
                 except (httpx.ConnectError, httpx.ConnectTimeout):
                     continue
-            return self._request(url, last, host)
+            return self._request(url, last, host, cookies)
 
     def _addresses(self, url: httpx.URL) -> list[str]:
         if url.scheme not in ("http", "https") or not url.host:
@@ -83,11 +85,16 @@ class Fetcher:
             raise PageError(f"{url.host} is a private address, and is not in DKFND_PRIVATE_HOSTS")
         return addresses
 
-    def _request(self, url: httpx.URL, address: str, host: RateLimiter) -> tuple[httpx.Response, bytes]:
+    def _request(
+        self, url: httpx.URL, address: str, host: RateLimiter, cookies: httpx.Cookies
+    ) -> tuple[httpx.Response, bytes]:
         """Connects to the very address that was checked, so that a second look-up cannot give another."""
         headers = {"Host": url.netloc.decode(), "User-Agent": self._agent, "Accept-Encoding": "gzip"}
+        # Cookies belong to the site's name, and the request goes to its address.
+        cookies.set_cookie_header(by_name := httpx.Request("GET", url))
+        headers |= {"Cookie": by_name.headers["cookie"]} if "cookie" in by_name.headers else {}
         with (
-            _deadline(self._timeout) as trace,
+            deadline(self._timeout) as trace,
             httpx.Client(verify=_certificates(), trust_env=False, timeout=self._timeout) as client,
             client.stream(
                 "GET",
@@ -96,9 +103,25 @@ class Fetcher:
                 extensions={"sni_hostname": url.raw_host.decode(), "trace": trace},
             ) as response,
         ):
+            cookies.extract_cookies(httpx.Response(200, headers=response.headers, request=by_name))
             if asked := asked_wait(response.headers):
                 host.pause(min(asked, _LONGEST_PAUSE))
             return response, b"" if response.has_redirect_location else _body(response)
+
+
+def page_text(page: bytes, content_type: str | None = None) -> str:
+    """In the encoding that the reply or the page declares."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, page, auto_detect_fun=encoding_of)[1]
+
+
+def _refreshed(page: str, url: httpx.URL) -> str | None:
+    """Where a page sends its reader at once. One that reloads itself, or leaves after minutes, is the page."""
+    from w3lib.html import get_meta_refresh
+
+    seconds, onward = get_meta_refresh(page[:50_000], str(url))
+    return onward if seconds is not None and seconds <= _SOON and onward != str(url) else None
 
 
 def is_public(address: str) -> bool:
@@ -124,35 +147,6 @@ def _body(response: httpx.Response) -> bytes:
         if len(body) > MAX_PAGE_BYTES:
             raise PageError(f"it holds over {MAX_PAGE_BYTES:,} bytes")
     return bytes(body)
-
-
-@contextmanager
-def _deadline(seconds: float) -> Iterator[object]:
-    """httpx times each read alone, so a reply that trickles in is ended by shutting its socket. Yields a trace hook."""
-    connections: list[socket.socket] = []
-    late = threading.Event()
-
-    def trace(event: str, details: dict[str, Any]) -> None:
-        if event == "connection.connect_tcp.complete":
-            connections.append(details["return_value"].get_extra_info("socket").dup())
-
-    def end() -> None:
-        late.set()
-        for connection in connections:
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
-
-    timer = threading.Timer(seconds, end)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield trace
-    finally:
-        timer.cancel()
-        for connection in connections:
-            connection.close()
-        if late.is_set():
-            raise httpx.ReadTimeout("The page is trickling in.")
 
 
 @cache

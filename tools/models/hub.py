@@ -37,12 +37,19 @@ def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
     journal.status(f"Loading {name}")
     with _named_failure(name, option):
         try:
-            return load(str(_folder(name)))
+            check_tokenizer(folder := _folder(name), option)
+            return load(str(folder))
         except OSError:
             if Path(name).expanduser().is_dir():
                 raise
             # A download that was stopped between two files of weights.
             return load(_download(name))
+
+
+def check_tokenizer(folder: Path, option: str) -> None:
+    """transformers would make up an empty one, and every text would then read alike."""
+    if not any(any(folder.rglob(pattern)) for pattern in ("tokenizer.json", "vocab.*", "*.model")):
+        raise ModelUnavailableError(f"The model in {folder} has no tokenizer; save that beside it, or change {option}.")
 
 
 @cache

@@ -1,8 +1,9 @@
-"""The documents of a corpus: a file of rows, or a folder of text files and such files."""
+"""The documents of a corpus: a file of any kind that is read, or a folder of them."""
 
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -10,8 +11,8 @@ from dkfnd.errors import InputError, describe_invalid
 from dkfnd.item import Evidence
 from dkfnd.tools.readers.items import label_in
 from dkfnd.tools.readers.reviews import RATING_NAMES, UNRATED, labelled_lines, review_fields
-from dkfnd.tools.readers.row import Row, plain_name
-from dkfnd.tools.readers.rows import JSON_LINES, TEXT_FILES, read_rows
+from dkfnd.tools.readers.row import Columns, Row, plain_name
+from dkfnd.tools.readers.rows import JSON_LINES, KINDS, PICTURES, TEXT_FILES, WHOLE_TEXT, announced, files_in, read_rows
 from dkfnd.tools.readers.text import kind_of, read_text
 
 logger = logging.getLogger(__name__)
@@ -19,22 +20,18 @@ logger = logging.getLogger(__name__)
 _LONGEST_CHECK = 50_000
 
 
-def read_documents(source: Path) -> Iterator[Evidence]:
+def read_documents(source: Path, columns: Columns | None = None) -> Iterator[Evidence]:
+    """In a folder, a file that cannot be read is named and left out, as a picture is."""
     if not source.is_dir():
-        yield from _documents_in(source)
+        yield from _documents_in(source, columns)
         return
-    passed_over = []
-    for path in sorted(source.rglob("*")):
-        if not path.is_file() or any(part.startswith(".") for part in path.relative_to(source).parts):
-            continue
-        if kind_of(path) in (*TEXT_FILES, *JSON_LINES):
-            yield from _documents_in(path)
-        else:
-            passed_over.append(path.name)
-    if passed_over:
-        logger.warning(
-            "Left out %d files that are not text or JSON Lines, such as %s.", len(passed_over), passed_over[0]
-        )
+    for path in files_in(source, [kind for kind in KINDS if kind not in PICTURES]):
+        try:
+            yield from _documents_in(path, columns)
+        except InputError as error:
+            if kind_of(path) in (*TEXT_FILES, *JSON_LINES):
+                raise
+            logger.warning("Left out %s, or the rest of it. %s", path, error)
 
 
 def _as_a_fact_check(row: Row) -> Evidence | None:
@@ -50,16 +47,28 @@ def _as_a_fact_check(row: Row) -> Evidence | None:
     return None
 
 
-def _documents_in(path: Path) -> Iterator[Evidence]:
+def _body(row: Row) -> dict[str, Any]:
+    """An item is its `claim`, but a document is the `text` beside that."""
+    beside = {plain_name(name): cell for name, cell in row.cells.items()}.get("text")
+    return {"text": beside} if beside and plain_name(row.columns.get("text")) == "claim" else {}
+
+
+def _whole_document(path: Path, text: str) -> Iterator[Evidence]:
+    if len(text) < _LONGEST_CHECK and {"claim", "rating"} <= (lines := labelled_lines(text)).keys():
+        yield Evidence.model_validate({"text": lines.pop("claim"), **lines})
+    # A book is over the limit for one supplied passage, but is fine here: it is split when indexed.
+    yield Evidence.model_construct(text=text, title=Path(path.name.removesuffix(".gz")).stem.replace("_", " "))
+
+
+def _documents_in(path: Path, columns: Columns | None) -> Iterator[Evidence]:
+    # Notes that are full of links, or that open like a table, are still one document.
     if kind_of(path) in TEXT_FILES:
-        title = Path(path.name.removesuffix(".gz")).stem.replace("_", " ")
-        text = read_text(path).replace("\r\n", "\n")
-        if {"claim", "rating"} <= (lines := labelled_lines(text)).keys() and len(text) < _LONGEST_CHECK:
-            yield Evidence(text=lines["claim"], **{key: lines[key] for key in lines.keys() - {"claim"}})
-        # A book is over the limit for one supplied passage, but is fine here: it is split when indexed.
-        yield Evidence.model_construct(text=text, title=title)
+        yield from _whole_document(path, read_text(path).replace("\r\n", "\n"))
         return
-    for row in read_rows(path):
+    for row in announced(read_rows(path, columns), str(path)):
+        if row.place == WHOLE_TEXT:
+            yield from _whole_document(path, row.fields.get("text", ""))
+            continue
         try:
             if row.problem:
                 raise InputError(f"{path}, {row.place}: {row.problem}.")
@@ -68,7 +77,7 @@ def _documents_in(path: Path) -> Iterator[Evidence]:
             if rated := _as_a_fact_check(row):
                 yield rated
             elif "text" in row.fields or "title" in row.fields:
-                yield Evidence.model_validate({"text": row.fields.get("title"), **row.fields})
+                yield Evidence.model_validate({"text": row.fields.get("title"), **row.fields, **_body(row)})
             else:
                 raise InputError(f"{path}, {row.place}: the document has no 'text'.")
         except ValidationError as error:

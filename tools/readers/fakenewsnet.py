@@ -11,12 +11,13 @@ from pathlib import Path
 
 from dkfnd.errors import InputError
 from dkfnd.item import has_words
-from dkfnd.tools.readers.row import Row
+from dkfnd.tools.readers.row import Columns, Row
 from dkfnd.tools.readers.rows import read_rows
 
 logger = logging.getLogger(__name__)
 
-_LIST = re.compile(r".*_(fake|real)\.csv", re.IGNORECASE)
+# A name such as fake_or_real.csv says nothing of any one row.
+_LIST = re.compile(r"(?:(?!fake|real).)*_(fake|real)\.csv", re.IGNORECASE)
 # The crawler saved error, login and placeholder pages as articles. Hardly any article is this short.
 _FEWEST_WORDS = 25
 _MOST_TWEETS = 20
@@ -28,13 +29,13 @@ def is_fakenewsnet(path: Path) -> bool:
     return bool(_LIST.fullmatch(path.name))
 
 
-def read_fakenewsnet(path: Path) -> list[Row]:
+def read_fakenewsnet(path: Path, columns: Columns | None = None) -> list[Row]:
     """Labelled rows. What the crawl left unusable is counted in a warning, since no user can mend it."""
     left_out: Counter[str] = Counter()
     pages = sorted(path.rglob("news content.json"))
     lists = [file for file in (sorted(path.iterdir()) if path.is_dir() else [path]) if _LIST.fullmatch(file.name)]
     stories: dict[str, list[Row]] = defaultdict(list)
-    for row in _crawled(pages, left_out) if pages else _listed(lists):
+    for row in _crawled(pages, left_out) if pages else _listed(lists, columns):
         words = " ".join(f"{row.fields.get('title', '')} {row.fields.get('text', '')}".casefold().split())
         stories[words].append(row)
     rows = []
@@ -51,10 +52,10 @@ def read_fakenewsnet(path: Path) -> list[Row]:
     return rows
 
 
-def _listed(lists: list[Path]) -> Iterator[Row]:
+def _listed(lists: list[Path], columns: Columns | None) -> Iterator[Row]:
     for file in lists:
         label = file.stem.rpartition("_")[2].lower()
-        for row in read_rows(file):
+        for row in read_rows(file, columns):
             if row.problem:
                 raise InputError(f"{file}, {row.place}: {row.problem}.")
             fields = {name: value for name, value in row.fields.items() if name not in ("url", "date")}

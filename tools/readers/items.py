@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -9,7 +10,7 @@ from dkfnd.errors import InputError, PageError
 from dkfnd.item import Example, Label, NewsItem
 from dkfnd.tools.readers.fakenewsnet import is_fakenewsnet, read_fakenewsnet
 from dkfnd.tools.readers.row import Columns, Row
-from dkfnd.tools.readers.rows import read_rows
+from dkfnd.tools.readers.rows import announced, read_rows
 
 logger = logging.getLogger(__name__)
 
@@ -33,11 +34,20 @@ def item_of(row: Row) -> NewsItem:
         raise InputError(f"{row.place}: {error}") from None
 
 
+def only_item(rows: Iterable[Row]) -> NewsItem:
+    found = list(islice(rows, 2))
+    if len(found) != 1:
+        raise InputError("Found several items; use `dkfnd batch`." if found else "Found no item; give it a text.")
+    return item_of(found[0]) if found[0].problem else NewsItem.of(found[0].fields)
+
+
 def read_labelled(
     path: Path, columns: Columns | None = None, read_link: ReadLink | None = None, *, pass_over: str = ""
 ) -> list[Placed]:
     """Rows with the label `pass_over` are counted and left out."""
-    rows = list(read_fakenewsnet(path) if is_fakenewsnet(path) else read_rows(path, columns))
+    rows = list(
+        read_fakenewsnet(path, columns) if is_fakenewsnet(path) else announced(read_rows(path, columns), str(path))
+    )
     kept = [row for row in rows if not pass_over or str(row.fields.get("label")).strip().casefold() != pass_over]
     if len(kept) < len(rows):
         logger.warning("Left out %d rows of %s that are labelled %s.", len(rows) - len(kept), path, pass_over)
@@ -64,7 +74,11 @@ def labelled(rows: Iterable[Row], name: str, read_link: ReadLink | None = None) 
     if not found:
         raise InputError(f"{name} holds no items; give rows with a text and a label.")
     if numbered:
-        logger.warning("%s has numbers for labels: 1 is read as fake and 0 as real, as in the paper.", name)
+        logger.warning(
+            "%s has numbers for labels: 1 is read as fake and 0 as real, as in the paper. "
+            "If 0 is fake, give --fake-label 0.",
+            name,
+        )
     return found
 
 
@@ -107,5 +121,5 @@ def _label_of(row: Row) -> Label:
     if given is None:
         raise InputError(f"{row.place}: no label; give it a 'label' of fake or real")
     if (label := label_in(given)) is None:
-        raise InputError(f"{row.place}: unknown label {str(given)[:40]!r}; use fake or real")
+        raise InputError(f"{row.place}: unknown label {str(given)[:40]!r}; use fake or real, or --fake-label")
     return label

@@ -1,7 +1,6 @@
 """Earlier fact-checks, from tables, schema.org's ClaimReview in any of its forms, and a desk's own articles."""
 
 import datetime
-import gzip
 import hashlib
 import json
 import re
@@ -10,16 +9,18 @@ from html import unescape
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, ValidationError
 
 from dkfnd.errors import InputError, describe_invalid, first_line
 from dkfnd.item import Evidence, Text, has_words
 from dkfnd.report import Value
+from dkfnd.tools.links.fetch import page_text
+from dkfnd.tools.links.markup import json_ld_in
 from dkfnd.tools.readers.row import Columns, Row, plain_name
-from dkfnd.tools.readers.rows import PAGES, TEXT_FILES, files_in, read_rows
-from dkfnd.tools.readers.text import kind_of, read_bytes, read_text
+from dkfnd.tools.readers.rows import PAGES, WHOLE_TEXT, files_in, read_rows
+from dkfnd.tools.readers.text import kind_of, opened, read_bytes
 from dkfnd.tools.text.addresses import address_of
-from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.dates import period_of, understood
 from dkfnd.tools.text.words import words
 
 UNRATED = "Unrated"
@@ -34,6 +35,7 @@ _NAMES = {
 }
 # A line such as "**Verdict:** False", or a key of Markdown's front matter.
 _LABELLED = re.compile(r"^[#>*_ \t]*(?:the )?(\w+)[*_ ]*:[*_ \t]*(\S.*?)[*_ \t\r]*$", re.IGNORECASE | re.MULTILINE)
+_OF_A_REVIEW = ("rating", "summary", "publisher")
 _FEED_OPENING = 100_000
 _DEEPEST = 8
 
@@ -44,7 +46,7 @@ def _one_line(text: str) -> str:
 
 def _day(text: str) -> str:
     """A feed's impossible dates are dropped, or such a check would for ever be the newest."""
-    period = period_of(text)
+    period = period_of(text := (understood(text) if text else "") or "")
     if not period or not 1900 < period.first.year <= datetime.date.today().year + 1:
         return ""
     return period.first.isoformat() if period.first == period.last else text[:40]
@@ -107,13 +109,13 @@ def _in_a_file(path: Path, columns: Columns, rumour_in: RumourIn) -> Iterator[Re
         yield from read_feed(path)
     else:
         as_an_item = {"text" if field == "claim" else field: name for field, name in own.items()}
-        for row in read_rows(path, {f: name for f, name in as_an_item.items() if f == "text" or f not in _NAMES}):
+        for row in read_rows(path, {f: name for f, name in as_an_item.items() if f not in _OF_A_REVIEW}):
             if row.problem:
                 yield BadRecord(row.place, row.problem)
             elif any(key.startswith("@") or key == "claimReviewed" for key in map(str, row.cells)):
                 yield from _claim_reviews(row.place, row.cells)
-            elif kind_of(path) in TEXT_FILES and row.cells.keys() == {"text"}:
-                yield _article(read_text(path), rumour_in)
+            elif row.place == WHOLE_TEXT:
+                yield _article(row.fields.get("text", ""), rumour_in)
             else:
                 yield _review(row.place, review_fields(row, own))
 
@@ -125,8 +127,8 @@ def review_fields(row: Row, own: Columns | None = None) -> dict[str, Any]:
     # A spreadsheet turns a typed "False" into a truth value.
     found |= {"rating": str(found["rating"])} if "rating" in found else {}
     usual = {field: row.fields[field] for field in ("title", "url", "date") if field in row.fields}
-    if "claim" in found and "summary" not in found and row.fields.get("text", found["claim"]) != found["claim"]:
-        found["summary"] = row.fields["text"]
+    if "claim" in found and "summary" not in found and given.get("text", found["claim"]) != found["claim"]:
+        found["summary"] = given["text"]
     return {"claim": row.fields.get("text"), **usual, **found}
 
 
@@ -162,15 +164,7 @@ def _review(place: str, fields: Mapping[str, Any]) -> Review | BadRecord:
 def _is_a_feed(path: Path) -> bool:
     if kind_of(path) not in (".json", ".jsonld") or not path.is_file():
         return False
-    try:
-        with _opened(path) as file:
-            return b'"dataFeedElement"' in file.read(_FEED_OPENING)
-    except (OSError, EOFError) as error:
-        raise InputError(f"Cannot read {path}: {first_line(error)}.") from None
-
-
-def _opened(path: Path) -> Any:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+    return b'"dataFeedElement"' in read_bytes(path, _FEED_OPENING)
 
 
 def read_feed(path: Path) -> Iterator[Review | BadRecord]:
@@ -178,10 +172,10 @@ def read_feed(path: Path) -> Iterator[Review | BadRecord]:
     import ijson
 
     try:
-        with _opened(path) as file:
+        with opened(path) as file:
             for number, element in enumerate(ijson.items(file, "dataFeedElement.item", use_float=True), start=1):
                 yield from (_review(f"element {number}", _fields_of(found)) for found in _reviews_in(element))
-    except (ijson.JSONError, OSError, EOFError, UnicodeError) as error:
+    except (ijson.JSONError, UnicodeError) as error:
         raise InputError(f"{path} is not a whole JSON feed ({first_line(error)}); download it again.") from None
 
 
@@ -225,15 +219,9 @@ def _in_a_page(page: bytes) -> list[Any]:
     """Its JSON-LD and its microdata."""
     import trafilatura
 
-    if (tree := trafilatura.load_html(page)) is None:
+    if (tree := trafilatura.load_html(page_text(page))) is None:
         return []
-    found = [_microdata(scope) for scope in tree.xpath('//*[contains(@itemtype, "ClaimReview")]')]
-    for script in tree.xpath('//script[contains(@type, "ld+json")]/text()'):
-        try:
-            found.append(json.loads(script, strict=False))
-        except (ValueError, RecursionError):
-            continue
-    return found
+    return [*map(_microdata, tree.xpath('//*[contains(@itemtype, "ClaimReview")]')), *json_ld_in(tree)]
 
 
 def _microdata(scope: Any) -> dict[str, Any]:

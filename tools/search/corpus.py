@@ -1,14 +1,16 @@
 """The user's own documents, ranked by BM25 in a Tantivy index."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 import tantivy
 
-from dkfnd.errors import InputError, first_line
+from dkfnd.errors import DkfndError, InputError, first_line
 from dkfnd.item import Evidence
 from dkfnd.tools.readers.documents import read_documents
+from dkfnd.tools.readers.row import Columns
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.source import OF_A_DENIAL, Query
 from dkfnd.tools.storage.folders import FolderFormat
@@ -29,8 +31,8 @@ _ANALYSER = (
 )
 
 
-def index_corpus(source: Path, out: Path, *, overwrite: bool = False) -> int:
-    return index_documents(read_documents(source), out, overwrite=overwrite, name=str(source))
+def index_corpus(source: Path, out: Path, *, overwrite: bool = False, columns: Columns | None = None) -> int:
+    return index_documents(read_documents(source, columns), out, overwrite=overwrite, name=str(source))
 
 
 def index_documents(
@@ -42,7 +44,7 @@ def index_documents(
     schema.add_text_field("words", tokenizer_name="words", index_option="freq")
     schema.add_bytes_field("passage", stored=True)
     count = 0
-    with FORMAT.writing(out, overwrite=overwrite) as draft:
+    with FORMAT.writing(out, overwrite=overwrite) as draft, _naming_disk_failures(out):
         (draft / "index").mkdir()
         index = tantivy.Index(schema.build(), path=str(draft / "index"))
         index.register_tokenizer("words", _ANALYSER)
@@ -63,6 +65,16 @@ def index_documents(
             raise InputError(f"{name} holds no documents; give JSON Lines with a 'text', or .txt files.")
         FORMAT.write_manifest(draft, {"model": f"BM25, Tantivy {version('tantivy')}", "passages": count})
     return count
+
+
+@contextmanager
+def _naming_disk_failures(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except DkfndError:
+        raise
+    except (ValueError, OSError) as error:  # Tantivy raises the first for a full disk
+        raise DkfndError(f"Cannot write the corpus in {out} ({first_line(error)}); is the disk full?") from None
 
 
 class Corpus:

@@ -7,7 +7,7 @@ from contextvars import copy_context
 from itertools import zip_longest
 from typing import NamedTuple
 
-from dkfnd.errors import SearchError, StoppedError
+from dkfnd.errors import DkfndError, StoppedError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.screen import Screen
@@ -85,10 +85,10 @@ def _ask(source: SearchSource, queries: Sequence[Query], limit: int) -> _Answers
         journal.stop_if_asked()
         try:
             results.append([_credited(found, source) for found in source.search(query, limit)])
-        except SearchError as error:
-            return _Answers(results, str(error))
         except StoppedError:
             raise
+        except DkfndError as error:
+            return _Answers(results, str(error))
         except Exception as error:  # noqa: BLE001 - a user's source may raise anything, with a key in its text
             return _Answers(results, f"Searching {source.name} failed with {type(error).__name__}.")
     return _Answers(results)

@@ -4,12 +4,12 @@ import json
 import logging
 import re
 from collections.abc import Mapping
-from time import monotonic
 from typing import Any
 
 import httpx
 
-from dkfnd.errors import SearchError
+from dkfnd.errors import SearchError, without_password
+from dkfnd.tools.runtime.deadline import deadline
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
 from dkfnd.tools.runtime.retries import Setback, asked_wait, retried
 
@@ -21,7 +21,7 @@ class _HideKeys(logging.Filter):
     """httpx logs each URL, and SerpAPI and Google take their key in the URL."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        record.msg, record.args = re.sub(r"key=[^&\s]+", "key=hidden", record.getMessage()), ()
+        record.msg, record.args = re.sub(r"key=[^&\s]+", "key=hidden", without_password(record.getMessage())), ()
         return True
 
 
@@ -43,7 +43,9 @@ class JsonService:
         per_minute: int | None = None,
     ) -> None:
         self._name, self._url, self._refusals = name, url, refusals
-        self._timeout, self._patience, self._user_agent = timeout, patience, user_agent
+        self._timeout, self._patience = timeout, patience
+        # SearXNG's limiter refuses a client that names no language.
+        self._headers = {"User-Agent": user_agent, "Accept-Language": "en, *;q=0.5"}
         self._limiter = RateLimiter(name, per_minute)
 
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
@@ -71,16 +73,16 @@ class JsonService:
 
     def _request(self, params: Mapping[str, str | int]) -> bytes:
         with self._limiter.turn():
-            deadline = monotonic() + self._timeout
             body = bytearray()
-            headers = {"User-Agent": self._user_agent}
-            with httpx.stream("GET", self._url, params=params, headers=headers, timeout=self._timeout) as response:
+            with (
+                deadline(self._timeout) as trace,
+                httpx.Client(headers=self._headers, timeout=self._timeout) as client,
+                client.stream("GET", self._url, params=params, extensions={"trace": trace}) as response,
+            ):
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
                         raise SearchError(f"{self._name} sent over {MAX_REPLY_BYTES:,} bytes; check its address.")
-                    if monotonic() > deadline:
-                        raise httpx.ReadTimeout("The reply is trickling in.")
         if response.status_code != 200:
             raise httpx.HTTPStatusError("There is no answer.", request=response.request, response=response)
         return bytes(body)

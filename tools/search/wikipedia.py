@@ -7,7 +7,7 @@ from urllib.parse import quote, urljoin
 
 from pydantic import BaseModel, ValidationError
 
-from dkfnd.errors import SearchError
+from dkfnd.errors import SearchError, without_password
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import JsonService
@@ -106,4 +106,4 @@ class Wikipedia:
         ]
 
     def _link(self, title: str) -> str:
-        return urljoin(self._url, "/wiki/" + quote(title.replace(" ", "_"), safe="(),:'/"))
+        return urljoin(without_password(self._url), "/wiki/" + quote(title.replace(" ", "_"), safe="(),:'/"))

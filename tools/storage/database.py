@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dkfnd.errors import DkfndError, InputError, first_line
+from dkfnd.tools.storage.folders import make_private_folder
 
 
 @dataclass(frozen=True, kw_only=True)
 class Database:
     """A file that is made on first use, marked with its format `version`, and refused if a newer dkfnd wrote it.
 
-    `failure` names an error of SQLite or of the disk, given its cause. A `private` file can be read by its owner
-    alone, and what is deleted from it is overwritten.
+    `failure` names an error of SQLite or of the disk, given its cause. Only its owner can read the file, and what
+    is deleted from a `private` one is overwritten.
     """
 
     path: Path
@@ -29,8 +30,8 @@ class Database:
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if self.private:
+            if not self.path.exists():
+                make_private_folder(self.path.parent)
                 self.path.touch(mode=0o600)
         except OSError as error:
             raise self.failure(first_line(error)) from None

@@ -1,17 +1,27 @@
 """Folders that the product writes: whole or not at all, and marked with their kind and format version."""
 
+import glob
 import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from dkfnd.errors import InputError
 
 _MANIFEST = "dkfnd.json"
+_LOCK = "in-use"
+
+
+def make_private_folder(folder: Path) -> None:
+    """`mkdir` would give its mode to the last folder only, and leave a new home open to other users."""
+    for missing in reversed([one for one in (folder, *folder.parents) if not one.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)
 
 
 @dataclass(frozen=True)
@@ -53,14 +63,24 @@ class FolderFormat:
         self.check_target(out, overwrite=overwrite)
         out = out.resolve()
         out.parent.mkdir(parents=True, exist_ok=True)
+        _sweep_drafts(out)
         scratch = Path(tempfile.mkdtemp(prefix=f".{out.name}.", dir=out.parent))
         try:
-            draft = scratch / "new"
-            draft.mkdir()
-            yield draft
-            self.check_target(out, overwrite=overwrite)
-            if out.exists():
-                out.rename(scratch / "old")
-            draft.rename(out)
+            with FileLock(scratch / _LOCK):
+                draft = scratch / "new"
+                draft.mkdir()
+                yield draft
+                self.check_target(out, overwrite=overwrite)
+                if out.exists():
+                    out.rename(scratch / "old")
+                draft.rename(out)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sweep_drafts(out: Path) -> None:
+    """Those of runs that were killed. One killed between its two renames holds the only copy, and is left."""
+    for draft in out.parent.glob(f".{glob.escape(out.name)}.*/new"):
+        with suppress(Timeout, OSError), FileLock(draft.parent / _LOCK, timeout=0):
+            if not (draft.parent / "old").exists():
+                shutil.rmtree(draft.parent)

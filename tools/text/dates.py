@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dateutil import parser
 
@@ -11,6 +11,7 @@ _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 # A date cell that lost its format.
 _SERIAL = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+_UNIX_TIME = re.compile(r"\d{10}(?:\d{3}){0,2}(?:\.\d+)?")
 _YEAR_FIRST = re.compile(r"\s*\d{4}")
 
 
@@ -38,3 +39,18 @@ def period_of(text: str) -> Period | None:
     except (ValueError, ArithmeticError):
         return None
     return Period(min(readings), max(readings)) if min(readings).year > 1 else None
+
+
+def understood(text: str) -> str | None:
+    """A date that `period_of` can read: as it stands if possible. Other languages and Unix times become ISO days."""
+    if len(text) > 80:
+        return None
+    if not (period := None if _UNIX_TIME.fullmatch(text) else period_of(text)):
+        import dateparser
+
+        options: Any = {"STRICT_PARSING": True, "PARSERS": ["timestamp", "absolute-time"], "TIMEZONE": "UTC"}
+        if not (found := dateparser.parse(text.removesuffix(".0"), settings=options)):
+            return None
+        period, text = Period(found.date(), found.date()), found.date().isoformat()
+    # As "12/11/68" would be.
+    return None if period.first.year > datetime.date.today().year + 1 else text

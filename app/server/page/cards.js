@@ -33,6 +33,7 @@ export function itemCard({ item, claims = [], concepts = [] }) {
     item.title && el("h2", {}, within("title")),
     (item.url || item.date) && el("p.quiet", {}, link(item.url ?? "", item.url), " ", item.date),
     item.text && el("p.article", { tabindex: 0 }, within("text")),
+    item.from_picture && el("p.quiet", {}, "These words were read from a picture. The picture itself is not checked."),
     concepts.length > 0 && el("div.row", {}, concepts.map((concept) => el("span.chip", {}, concept))),
   ];
 }

@@ -167,6 +167,20 @@ async function send() {
   if (!answered) await check(itemOf(text));
 }
 
+async function upload(file) {
+  if (!file || running) return;
+  const notice = el("p.quiet.working", { role: "status" }, `Reading ${file.name}`);
+  $("thread").append(notice);
+  const reading = json(`api/read?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
+  await check(await reading.finally(() => notice.remove()));
+}
+
+function takeFile(event, files) {
+  if (!files.length) return;
+  event.preventDefault();
+  upload(files[0]).catch(complain);
+}
+
 async function start() {
   const id = location.hash.slice(1);
   await load();
@@ -183,6 +197,15 @@ $("message").addEventListener("keydown", (event) => {
   $("composer").requestSubmit();
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && running?.abort());
+$("attach").addEventListener("click", () => $("file").click());
+$("file").addEventListener("change", (event) => {
+  takeFile(event, [...$("file").files]);
+  $("file").value = "";
+});
+// Text copied from a word processor comes with a picture of itself.
+document.addEventListener("paste", (event) => event.clipboardData.getData("text") || takeFile(event, event.clipboardData.files));
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => takeFile(event, event.dataTransfer.files));
 $("stop").addEventListener("click", () => running?.abort());
 $("fresh").addEventListener("click", () => show(null));
 $("toggle").addEventListener("click", () => browse(!document.body.classList.contains("browsing")));

@@ -14,7 +14,8 @@ export const listeners = { needsToken() {} };
 export async function call(path, { method = "GET", body, signal } = {}) {
   const token = sessionStorage.getItem("token");
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(path, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => {
+  const sent = body instanceof Blob ? body : body && JSON.stringify(body);
+  const response = await fetch(path, { method, headers, body: sent, signal }).catch(() => {
     throw new Lost();
   });
   if (response.ok) return response;

@@ -11,7 +11,7 @@ import pytest
 import uvicorn
 
 from dkfnd import Detector
-from dkfnd.app.server import checks
+from dkfnd.app.server import checks, protocol
 from dkfnd.app.server.api import create_app
 from dkfnd.app.server.check_queue import MOST_WAITING
 from dkfnd.app.server.guard import MAX_BODY_BYTES
@@ -34,7 +34,8 @@ def start(tmp_path):
         def serve(script=("[This is fake news] It stands.",), **options):
             detector = Detector(**{"preset": "paper", "llm": ScriptedChat(script=script), "search": "none", **options})
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            server = uvicorn.Server(uvicorn.Config(create_app(detector, History(tmp_path / "home")), log_level="error"))
+            app = create_app(detector, History(tmp_path / "home"))
+            server = uvicorn.Server(uvicorn.Config(app, http=protocol.WithHeaderDeadline, log_level="error"))
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             stack.callback(thread.join)
@@ -176,3 +177,30 @@ def test_a_missing_model_is_named(start):
     assert client.post("/api/check", json=ITEM).status_code == 503
     assert "Cannot load the model" in streamed(client, ITEM)[-1]["detail"]
     eventually(lambda: client.get("/health").json()["models"] == "failed")
+
+
+def test_a_file_is_read_by_the_same_readers(start):
+    client = start()
+    read = client.post(
+        "/api/read?name=a.csv", content="Message;Date\nThe dam burst.;2024-03-14".encode("utf-16")
+    ).json()
+    assert (read["text"], read["date"]) == ("The dam burst.", "2024-03-14")
+    assert "save it as .png" in client.post("/api/read?name=a.heic", content=b"0" * 2 * MAX_BODY_BYTES).json()["detail"]
+
+
+def test_a_corrupt_history_withholds_no_report_and_shows_no_path(start, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "history.sqlite").write_bytes(b"no database" * 100)
+    *_, report, failure = streamed(start(), ITEM)
+    assert (report["report"]["verdict"], failure["type"], str(tmp_path) in failure["detail"]) == (
+        "fake",
+        "error",
+        False,
+    )
+
+
+def test_headers_that_never_end_do_not_hold_a_connection(start, monkeypatch):
+    monkeypatch.setattr(protocol, "SECONDS_FOR_HEADERS", 0.3)
+    with socket.create_connection(("127.0.0.1", start().base_url.port), timeout=20) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nHo")
+        assert connection.recv(100) == b""

@@ -98,3 +98,24 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
             page.get_by_role("button", name="Delete all history").click()
             expect(page.locator("#entries li")).to_have_count(0)
         assert page.title() == "dkfnd"
+
+
+@pytest.mark.models
+def test_a_dropped_file_is_checked_and_an_editors_ruling_catches_the_repeat(tmp_path):
+    port = free_port()
+    address, command = f"http://127.0.0.1:{port}", [BIN / "dkfnd", "serve", "--search", "archive", "--port", port]
+    (tmp_path / "post.txt").write_text("The Orrin ferry sank on its way to Marrow Island.")
+    with browser_page() as page, serving(command, f"{address}/health", tmp_path / "log"):
+        verdict = page.get_by_label("Verdict")
+        page.goto(address)
+        page.locator("#file").set_input_files(tmp_path / "post.txt")
+        expect(verdict.locator("h2")).to_have_text("unverified")
+        page.get_by_text("Record your own ruling").click()
+        page.get_by_label("Rating").select_option("False")
+        page.get_by_label("Note").fill(f"It is in the harbour. {MARKUP}")
+        page.get_by_role("button", name="Save the ruling").click()
+        expect(verdict).to_contain_text("next repeat will be caught")
+        page.locator("#message").fill("The ferry from Orrin went down while sailing to Marrow Island.")
+        page.locator("#message").press("Enter")
+        expect(verdict.locator("h2")).to_have_text("fake")
+        expect(page.get_by_label("Checked before")).to_contain_text(f"It is in the harbour. {MARKUP}")

@@ -52,3 +52,38 @@ def test_a_short_article_is_read():
 def test_a_page_that_is_no_article_is_unreadable(title, body, cause):
     with pytest.raises(PageError, match=cause):
         article_in(f"<html><head><title>{title}</title></head><body><main>{body}</main></body></html>")
+
+
+def test_the_hard_pages_come_out_right():
+    folder = shared("cases/pages")
+    for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
+        if expected.get("refused"):
+            with pytest.raises(PageError):
+                article_in((folder / name).read_bytes())
+            continue
+        found = article_in((folder / name).read_bytes())
+        assert found["title"] == expected.get("title", expected.get("title_contains", found["title"]))
+        assert all(part in found["text"] for part in expected.get("contains", ())), name
+        assert not any(part in found["text"] for part in expected.get("lacks", ())), name
+
+
+@pytest.mark.parametrize(
+    ("title", "headline"),
+    [
+        ("Dam has burst - or has it? | The Daily", "Dam has burst - or has it?"),
+        ("Orrin Post – Dam has burst – again", "Dam has burst – again"),
+        ("Dam has burst - Orrin Post", "Dam has burst"),
+        ("Dam Has Burst - Police Deny It", "Dam Has Burst - Police Deny It"),
+    ],
+)
+def test_a_headline_loses_the_sites_name_and_nothing_else(title, headline):
+    page = ARTICLE.replace(b"<h1>The dam holds</h1>", b"").replace(b"The dam holds", title.encode())
+    assert article_in(page, "https://orrinpost.example/dam")["title"] == headline
+
+
+def test_a_consent_wall_in_another_language_is_refused_and_a_story_about_cookies_is_not():
+    wall = "<p>Wir und unsere Partner verwenden Cookies, um Inhalte und Werbung für Sie anzupassen, Nummer {}.</p>"
+    with pytest.raises(PageError, match="consent"):
+        article_in(f"<html><body><div>{''.join(map(wall.format, range(4)))}<button>Ja</button></div></body></html>")
+    story = ARTICLE.replace(b"dam", b"cookie and privacy law").replace(b"article>", b"div>")
+    assert "Engineers" in article_in(story)["text"]

@@ -91,7 +91,7 @@ def test_a_certificate_must_be_trusted_and_for_that_name(monkeypatch):
         with pytest.raises(PageError, match="certificate"):
             get(f"https://localhost:{server.server_port}/")
         monkeypatch.setattr(fetch, "_certificates", lambda: trusting)
-        assert get(f"https://localhost:{server.server_port}/")[0] == ARTICLE
+        assert get(f"https://localhost:{server.server_port}/")[0] == ARTICLE.decode()
         with pytest.raises(PageError, match="certificate"):
             get(f"https://127.0.0.1:{server.server_port}/")
         server.shutdown()
@@ -125,3 +125,23 @@ def test_the_graph_reads_a_link_and_never_judges_a_dead_one(server):
     dead = detector.check({"url": f"{server.url}/gone", "evidence": ["The dam stands."]})
     assert (dead.verdict, dead.p_fake, dead.run.incomplete) == ("error", None, False)
     assert dead.explanation.startswith("The page is unreadable: the link is dead")
+
+
+def test_a_cookie_bounce_and_a_refresh_are_followed_and_the_declared_charset_believed(server):
+    def bounce(request):
+        if request.headers["cookie"] != "seen=1":
+            return Reply(status=302, headers={"location": "/a", "set-cookie": "seen=1"})
+        return page(b'<meta http-equiv="refresh" content="0; url=/b">')
+
+    server.replies = [bounce, bounce, page("Łódź".encode("cp1250"), **{"content-type": "text/html; charset=cp1250"})]
+    assert Fetcher(Settings.of(private_hosts="127.0.0.1"))(f"{server.url}/a") == ("Łódź", f"{server.url}/b")
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("message", "opened"), [("Is this true? {}", True), ("{} my aunt sent this", True), ("Bleach cures flu {}", False)]
+)
+def test_a_note_that_only_points_at_a_link_opens_it(server, message, opened):
+    server.replies = [Reply(status=404)]
+    report = Detector(search="none", private_hosts="127.0.0.1").check(message.format(f"{server.url}/a"))
+    assert (len(server.requests), report.verdict) == (opened, "error" if opened else "unverified")

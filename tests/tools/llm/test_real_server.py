@@ -1,10 +1,17 @@
 """The served path against `transformers serve` on loopback."""
 
+from dataclasses import replace
+
 import pytest
 from huggingface_hub import snapshot_download
 from langchain_openai import ChatOpenAI
 
-from dkfnd import Detector
+from dkfnd import Detector, NewsItem
+from dkfnd.graph.options import Options
+from dkfnd.graph.presets.choice import open_parts
+from dkfnd.graph.presets.default import claim_finder
+from dkfnd.tools.claims.extraction import LlmExtraction
+from dkfnd.tools.runtime import journal
 from support.processes import BIN, serving
 from support.server import free_port
 
@@ -59,5 +66,18 @@ def test_a_served_model_that_cannot_write_a_ruling_is_a_named_failure(served):
     model, url = served
     item = {"text": "Ann Lee was born in Rome.", "evidence": ["Ann Lee was born in Oslo."]}
     report = Detector(llm=f"openai:{model}", llm_url=url, search="none", max_new_tokens=32).check(item)
-    assert (report.verdict, report.p_fake, report.run.llm_calls, report.run.llm_replies_parsed) == ("error", None, 3, 0)
+    assert (report.verdict, report.p_fake, report.run.llm_calls, report.run.llm_replies_parsed) == ("error", None, 6, 0)
+    assert [claim.statement for claim in report.outside.claims] == [item["text"]]
     assert "no usable reply in 3 tries" in report.explanation
+
+
+def test_a_real_models_claims_are_anchored_in_the_item():
+    """Held to the schema, as a server that enforces one would hold it."""
+    parts = open_parts(Options.of(llm=f"hf:{MODEL}", search="none"))
+    finder, item = claim_finder(parts), NewsItem(text="Good morning! Ann Lee was born in Rome. She paints boats.")
+    with journal.keeping() as kept:
+        claims, _ = replace(finder, extraction=LlmExtraction(parts.llm, finder.stances, 256))(item)
+    assert kept.replies_parsed == [True]
+    assert all(item.text[claim.start : claim.end] == claim.text for claim in claims)
+    assert any("Rome" in claim.statement for claim in claims)
+    assert min(stance.entailment for stance in finder.stances([(item.text, c.statement) for c in claims])) > 0.5
