@@ -83,7 +83,7 @@ def embedded(clause: Clause) -> Clause | None:
         asked = verb.dep_ == "advcl" and marked and verb.i > root.i and is_question(clause)
         complement = verb.dep_ in ("ccomp", "csubj") or (verb.dep_ in ("acl", "relcl") and marked) or asked
         inner = Clause(verb, tuple(verb.subtree))
-        states = inner.subject and _is_finite(verb) and not inner.tokens[0].tag_.startswith("W")
+        states = inner.subject and (marked or _is_finite(verb)) and not inner.tokens[0].tag_.startswith("W")
         # "It is unknown whether Y" does not put Y forward, as "I wonder whether Y" does.
         left_open = marked and not any(child.lower_ == "that" for child in verb.children)
         if left_open and not (is_question(clause) or clause.subject is None or clause.subject.lower_ in ("i", "we")):

@@ -155,7 +155,7 @@ def _is_checkable(sentence: Sentence) -> bool:
 def _is_bare_denial(sentence: Sentence) -> bool:
     """One that points back at something, and says nothing of its own."""
     named = any(token.pos_ == "PROPN" and token.i for token in sentence.doc)
-    return sentence.kind.denial > 0.5 and len(stems(sentence.tidied.text)) <= 3 and not named
+    return sentence.kind.denial > _SURE and len(stems(sentence.tidied.text)) <= 3 and not named
 
 
 def _stands_alone(sentence: Sentence, chosen: dict[int, list[Claim]]) -> bool:
@@ -219,8 +219,9 @@ def _unchecked(reading: Reading, checked: Mapping[int, Sequence[Claim]]) -> list
             )
         elif reading.short:
             harmless = _is_harmless(sentence)
+            matters = _must_hold(sentence, reading) or sentence.tidied.field == "title"
             why = "too vague to check" if not harmless else "an opinion" if kind.opinion > 0.5 else "no claim"
-            found.append(Unchecked(**about, why=why, withholds=not harmless and _must_hold(sentence, reading)))
+            found.append(Unchecked(**about, why=why, withholds=not harmless and matters))
     return found
 
 

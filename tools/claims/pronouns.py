@@ -1,6 +1,6 @@
 """Whom a pronoun means, where only one reading is possible. A wrong name is worse than none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from dkfnd.tools.claims.clauses import SUBJECTS, Clause, name_of
@@ -20,7 +20,7 @@ def opening_pronoun(clause: Clause) -> "Token | None":
     return next((token for token in nearby if token.tag_ in ("PRP", "PRP$")), None)
 
 
-def resolved(clause: Clause, earlier: Sequence["Doc"]) -> dict[int, str]:
+def resolved(clause: Clause, earlier: Sequence["Doc"], is_a_person: Callable[[str], bool]) -> dict[int, str]:
     """The position of the clause's opening pronoun, and the name to put there. `earlier` are the sentences before."""
     pronoun = opening_pronoun(clause)
     if pronoun is None or pronoun.lower_ not in (*_OF_A_PERSON, *_OF_A_THING):
@@ -41,6 +41,9 @@ def resolved(clause: Clause, earlier: Sequence["Doc"]) -> dict[int, str]:
             # Another person may be named by a role alone, as in "her lawyer said".
             if any(s.pos_ == "NOUN" and name_of(s) != name for s in subjects[:1]):
                 name = ""
+            # Or as in "Orrin United signed a striker", where the recogniser may take the club for a person.
+            objects = (t for t in tokens if t.dep_ == "dobj" and t.tag_ == "NN" and name_of(t) != name)
+            name = "" if name and any(is_a_person(noun.lower_) for noun in objects) else name
         else:
             name = name_of(subjects[0]) if len(subjects) == 1 and subjects[0].pos_ == "PROPN" else ""
         return {pronoun.i: name + "'s" * (pronoun.tag_ == "PRP$")} if name else {}

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dkfnd.item import NewsItem
+from dkfnd.tools.claims.clauses import Clause, embedded, is_question
 from dkfnd.tools.claims.kinds import Kind, Kinds
 from dkfnd.tools.claims.tidying import Tidied, tidied_sentences
 from dkfnd.tools.models.parser import Parser
@@ -75,11 +76,17 @@ class SentenceReader:
         # Datelines and site names stand at the top; further down, a dash is only a dash.
         bare = [_unlabelled(one, kinds) if short or at < 4 else (one, "") for at, one in enumerate(found)]
         bare = [(_without_slang(one, kinds) if short else one, label) for one, label in bare]
-        texts = [one.text for one, _ in bare]
-        read = zip(bare, found, kinds(texts), self.parser.sentences(texts), strict=True)
+        docs = self.parser.sentences([one.text for one, _ in bare])
+        read = zip(bare, found, kinds([_what_is_asked(doc) or doc.text for doc in docs]), docs, strict=True)
         return Reading(
             [Sentence(one, whole, label, kind, doc) for (one, label), whole, kind, doc in read], short, kinds
         )
+
+
+def _what_is_asked(doc: "Doc") -> str:
+    """ "Can you check whether Y?" is of the kind that Y is."""
+    asks = doc.has_annotation("DEP") and is_question(Clause.whole(doc))
+    return inner.words({}) if asks and (inner := embedded(Clause.whole(doc))) else ""
 
 
 def _distinct(item: NewsItem) -> Iterator[Tidied]:

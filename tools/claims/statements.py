@@ -87,7 +87,7 @@ class Statements:
         return [self._claim(sentence, earlier, clause)]
 
     def _claim(self, sentence: Sentence, earlier: Sequence[Sentence], clause: Clause, **marks: Any) -> Claim:
-        names: Mapping[int, str] = resolved(clause, [one.doc for one in earlier])
+        names: Mapping[int, str] = resolved(clause, [one.doc for one in earlier], self._is_a_person)
         if any(token.dep_ == "intj" for token in (clause.tokens[0], clause.tokens[-1])):
             clause = clause.without(())
         whole = len(clause.tokens) >= len(sentence.doc) - 1
@@ -95,6 +95,9 @@ class Statements:
         subject = next(iter(names.values()), clauses.name_of(clause.subject)).removesuffix("'s")
         timing = timing_of(clause, self.item_date)._asdict()
         return Claim(**excerpt.model_dump(), statement=clause.words(names), subject=subject, **timing, **marks)
+
+    def _is_a_person(self, noun: str) -> bool:
+        return self._stance(f"They spoke about a {noun}.", "They spoke about a person.").entailment > 0.5
 
     def _stance(self, text: str, statement: str) -> Stance:
         return self.stances([(text, statement)])[0]

@@ -16,7 +16,7 @@ from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.text.passages import with_title
 from dkfnd.tools.text.sentences import Span
-from dkfnd.tools.text.words import coverage, match_scores, stems
+from dkfnd.tools.text.words import coverage, match_scores, stem_pairs, stems
 
 
 class _Effort(NamedTuple):
@@ -32,6 +32,7 @@ _CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-6.0)
 _FOR_DENIALS = _Effort(ranked=16, read=4, denials=3, least=-2.0)
 _BRIEFLY = _Effort(ranked=6, read=2, denials=0, least=1.0)
 _PASSAGES_RANKED = 12
+_FEW_WORDS = 4
 _SUPPLIED_ALWAYS_READ = 3
 # A denial is sought on a page that is at least this near to the claim.
 _ON_THE_CLAIM = -2.0
@@ -59,7 +60,8 @@ class RelevanceJudge:
 
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
         documents = [one for one in documents_of(found, self.sites) if one.passages and not one.about.rating]
-        held = [[stems(with_title(one.passage(span))) for span in one.passages] for one in documents]
+        texts = ([with_title(one.passage(span)) for span in one.passages] for one in documents)
+        held = [[stems(text) | stem_pairs(text) for text in passages] for passages in texts]
         tones = _Tones(self.kinds)
         kept: list[JudgedEvidence] = []
         for number, claim in enumerate(claims):
@@ -74,9 +76,10 @@ class RelevanceJudge:
         self, claim: Claim, documents: Sequence[Document], held: Sequence[Sequence[set[str]]], effort: _Effort
     ) -> list[_Candidate]:
         """The best passage of each document, or the best two where there are few documents."""
-        scores = iter(
-            match_scores(stems(f"{claim.statement} {claim.query}"), [found for passages in held for found in passages])
-        )
+        wanted = stems(f"{claim.statement} {claim.query}")
+        # So few words are matched by chance, unless their order counts too.
+        wanted |= stem_pairs(claim.statement) if len(wanted) <= _FEW_WORDS else set()
+        scores = iter(match_scores(wanted, [found for passages in held for found in passages]))
         matched = [sorted((-next(scores), span) for span in one.passages) for one in documents]
         nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.ranked]
         each = max(2, _PASSAGES_RANKED // max(1, len(nearest)))
@@ -119,11 +122,11 @@ class _Tones:
 
 
 def _denials(claim: Claim, ranked: Sequence[_Candidate], tones: _Tones, effort: _Effort) -> list[JudgedEvidence]:
-    """The likeliest denial on each page that is not in a passage which is read anyway."""
+    """The likeliest denial on each page that is not in its best passage, which is read anyway."""
     found: dict[int, tuple[float, JudgedEvidence]] = {}
     for one in ranked if effort.denials else ():
         document = one.document
-        read = [other.span for other in ranked[: effort.read] if other.document is document]
+        read = [other.span for other in ranked[: effort.read] if other.document is document][:1]
         unread = [s for s in document.sentences if not any(start <= s.start and s.end <= end for start, end in read)]
         if not unread or document.about.rank in found or (read and one.relevance < _ON_THE_CLAIM):
             continue

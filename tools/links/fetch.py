@@ -111,9 +111,10 @@ class Fetcher:
 
 def page_text(page: bytes, content_type: str | None = None) -> str:
     """In the encoding that the reply or the page declares."""
-    from w3lib.encoding import html_to_unicode
+    from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
-    return html_to_unicode(content_type, page, auto_detect_fun=encoding_of)[1]
+    declared = http_content_type_encoding(content_type) or html_body_declared_encoding(page)
+    return html_to_unicode(f"charset={declared or encoding_of(page)}", page)[1]
 
 
 def _refreshed(page: str, url: httpx.URL) -> str | None:

@@ -138,7 +138,5 @@ def gather_the_story(tree: Any) -> None:
     for scope in tree.xpath("(//h1)[1]/ancestor::*[self::article or self::main][1]"):
         for block in scope.xpath(f".//*[@class][{_PARAGRAPH}][not(.//h2/a or .//h3/a or ancestor::aside)]"):
             alike[block.tag, block.get("class")].append(block)
-    first, *others = max(alike.values(), key=lambda blocks: len(blocks[0].text_content()), default=[None])
-    for block in others:
-        if first not in block.iterancestors():
-            first.extend(list(block))
+    for first, *others in sorted(alike.values(), key=lambda blocks: -len(blocks[0].text_content()))[:1]:
+        first.extend([part for block in others if first not in block.iterancestors() for part in block])

@@ -93,8 +93,10 @@ def feed_entries(data: bytes, name: str) -> Iterator[Entry]:
     if feed.bozo and not feed.entries:
         raise InputError(f"{name} is not a whole RSS or Atom feed; download it again.")
     for number, entry in enumerate(feed.entries, start=1):
-        body = max([entry.get("summary", ""), *(part.value for part in entry.get("content", ()))], key=len)
-        cells = {"title": _plain(entry.get("title", "")), "text": _plain(body), "url": entry.get("link", "")}
+        body = max(
+            [entry.get("summary") or "", *(part.get("value") or "" for part in entry.get("content", ()))], key=len
+        )
+        cells = {"title": _plain(entry.get("title") or ""), "text": _plain(body), "url": entry.get("link", "")}
         yield f"entry {number}", {**cells, "date": entry.get("published") or dict(entry).get("updated", "")}
 
 

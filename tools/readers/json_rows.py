@@ -44,7 +44,7 @@ def json_lines(lines: str | Iterable[str], columns: Columns | None) -> Iterator[
 def _unwrapped(document: dict[str, Any], columns: Columns | None, depth: int = 0) -> object:
     """An export keeps its items in a list under some key, perhaps beside a title of its own, perhaps a level down."""
     own = named_row("", document, columns).fields.keys()
-    if own & {"text", "evidence"} or (own & {"tweets"} and own & {"title"}):
+    if own & {"text", "evidence"} or (own & {"tweets"} and own & {"title"}) or "@graph" in document:
         return document
     wanted = {"title", "text"} if own & {"title", "url"} else {"title", "text", "url"}
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before being between both but by can could did do
@@ -23,7 +24,15 @@ def words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """The openings of the content words, so that "elected" meets "election"."""
-    return {word.removesuffix("s")[:_STEM] for word in words(text) if word not in STOP_WORDS}
+    return set(_stems_in_order(text))
+
+
+def stem_pairs(text: str) -> set[str]:
+    return set(map(" ".join, pairwise(_stems_in_order(text))))
+
+
+def _stems_in_order(text: str) -> list[str]:
+    return [word.removesuffix("s")[:_STEM] for word in words(text) if word not in STOP_WORDS]
 
 
 def coverage(part: str, whole: str) -> float:

@@ -1,7 +1,6 @@
 import csv
 import datetime
 import io
-import json
 import sys
 
 import openpyxl
@@ -178,4 +177,5 @@ def test_top_spends_the_searches_on_the_likeliest_fakes(dkfnd, warm, tmp_path, s
     assert dkfnd("batch", DATA / "items.jsonl", "--out", tmp_path / "out.jsonl", *options).code == 0
     reports = read_json_lines(tmp_path / "out.jsonl")
     assert [report["id"] for report in reports if report["outside"]["claims"]] == ["tap-water"]
-    assert (len(server.requests), "--top" in json.dumps(reports[1]["outside"])) == (1, True)
+    assert {"Port Ansel" in request.query["q"] for request in server.requests} == {True}
+    assert (reports[1]["outside"]["reason"], "--top" in reports[1]["outside"]["explanation"]) == ("not_sought", True)

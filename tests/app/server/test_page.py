@@ -20,7 +20,7 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
     port, searched = free_port(), threading.Event()
     hits = [
         {"content": document["text"], "title": f"{document['title']} {MARKUP}", "url": f"https://docs.example/{number}"}
-        for number, document in enumerate(read_json_lines(DATA / "documents.jsonl")[5:7])
+        for number, document in enumerate(read_json_lines(DATA / "documents.jsonl")[8:10])
     ]
     hits.append(
         {"content": "Tomas Brandt teaches physics, and once wrote of the Aldous Prize.", "url": "javascript:alert(1)"}

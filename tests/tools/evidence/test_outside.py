@@ -112,6 +112,13 @@ def test_an_open_question_is_not_checked_as_its_answer():
     assert check("It is unknown whether Ann Lee was born in Oslo.", BORN).verdict in ("unverified", "fake")
 
 
+def test_the_sentence_on_the_subject_is_found_among_those_that_share_the_false_detail():
+    kin = (f"Her {one} was born in Rome. {'She paints boats at sea. ' * 12}" for one in ("aunt", "niece", "tutor"))
+    page = {"title": "Ann Lee", "text": f"Lee was born in Oslo. {'She paints boats at sea. ' * 20}{''.join(kin)}"}
+    others = ({"text": f"Rome has {number} bridges.", "url": f"https://{number}.example"} for number in range(6))
+    assert check("Lee was born in Rome.", {**page, "url": BORN["url"]}, *others).verdict == "fake"
+
+
 def test_denials_are_searched_for():
     Detector(search=(source := Results())).check(DEAD)
     assert [(query.claim, query.denials) for query in source.queries] == [(DEAD, False), (DEAD, True)]

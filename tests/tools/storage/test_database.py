@@ -56,7 +56,7 @@ def test_a_newer_file_is_refused(notes):
 
 def test_a_damaged_file_and_a_blocked_folder_are_named(notes, tmp_path):
     (junk := tmp_path / "junk").write_text("This is no database." * 50)
-    for path, cause in [(junk, "not a database"), (junk / "notes.sqlite", "File exists")]:
+    for path, cause in [(junk, "not a database"), (junk / "notes.sqlite", "Not a directory")]:
         with pytest.raises(DkfndError, match=f"No notes: .*{cause}"):
             held(replace(notes, path=path))
 
