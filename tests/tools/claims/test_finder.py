@@ -121,8 +121,8 @@ def test_an_accusation_deep_in_an_article_is_among_its_claims():
 def test_an_article_without_a_headline_has_its_news_found_past_the_byline():
     text = "The Orrin council voted to close the harbour road for repairs"
     rest = """The vote was seven to two, after a debate of three hours. Engineers found last winter that the
-wall under the road had cracked in several places. Work is to begin in April and last until the autumn. Buses will go round by
-the station meanwhile. Shop owners fear that they will lose their summer trade, and have asked for a cut in their rates.
+wall under the road had cracked in several places. Work is to begin in April and last until the autumn. Buses will go
+round by the station meanwhile. Shop owners fear that they will lose their summer trade, and want lower rates.
 The repairs will cost about two million pounds, half of which comes from a national fund. The road was last closed in
 1998, when a storm washed part of it away. A footpath will stay open throughout."""
     assert statements(f"By Ann Lee, staff reporter\nWhat a day.\n{text}. {rest}")[0] == text

@@ -14,6 +14,8 @@ from dkfnd.errors import StoppedError
 from dkfnd.evals.cases import cases_in
 from dkfnd.evals.evidence import checker
 from dkfnd.evals.public_sets import public_set
+from dkfnd.tools.readers.documents import read_documents
+from dkfnd.tools.search.corpus import index_documents
 from support import shared
 from support.scripted import ScriptedChat
 
@@ -112,11 +114,10 @@ def test_an_open_question_is_not_checked_as_its_answer():
     assert check("It is unknown whether Ann Lee was born in Oslo.", BORN).verdict in ("unverified", "fake")
 
 
-def test_the_sentence_on_the_subject_is_found_among_those_that_share_the_false_detail():
-    kin = (f"Her {one} was born in Rome. {'She paints boats at sea. ' * 12}" for one in ("aunt", "niece", "tutor"))
-    page = {"title": "Ann Lee", "text": f"Lee was born in Oslo. {'She paints boats at sea. ' * 20}{''.join(kin)}"}
-    others = ({"text": f"Rome has {number} bridges.", "url": f"https://{number}.example"} for number in range(6))
-    assert check("Lee was born in Rome.", {**page, "url": BORN["url"]}, *others).verdict == "fake"
+def test_the_sentence_on_the_subject_is_found_among_those_that_share_the_false_detail(tmp_path):
+    documents = read_documents(shared("wiki/passages.jsonl.gz"))
+    index_documents((one for one in documents if one.title == "Barack Obama" or "Kenya" in one.text), tmp_path / "wiki")
+    assert "Honolulu" in Detector(search=tmp_path / "wiki").check("Obama was born in Kenya.").explanation
 
 
 def test_denials_are_searched_for():
