@@ -83,7 +83,7 @@ class Settings(BaseSettings):
     search_cache_hours: float = Field(12, ge=0, le=100_000)
     search_per_minute: int | None = Field(None, ge=1)
     search_timeout: float = Field(20, gt=0)
-    search_patience: float = Field(45, ge=0)
+    search_patience: float = Field(75, ge=0)
 
     private_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     link_timeout: float = Field(20, gt=0)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool
 
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.event import Event
@@ -15,6 +16,7 @@ from dkfnd.graph.options import Options
 from dkfnd.graph.overrides import with_overrides
 from dkfnd.graph.parallel import in_parallel
 from dkfnd.graph.presets.choice import build_steps, open_parts
+from dkfnd.graph.tool import tool_of
 from dkfnd.graph.tracing import STOP, WATCHED
 from dkfnd.graph.wiring import Graph, wire
 from dkfnd.item import ItemLike, NewsItem
@@ -110,6 +112,10 @@ class Detector:
                         yield event
             finally:
                 stop.set()
+
+    def as_tool(self) -> BaseTool:
+        """For an agent. It answers with the verdict, its reason and quotations; the whole report is the artifact."""
+        return tool_of(self)
 
     def load_models(self) -> None:
         """Loads now what most checks will need, and fits the examples."""

@@ -27,11 +27,19 @@ def traced(node: Node, steps: StepsFor) -> Callable[..., Data]:
         def tell(kind: str, text: str) -> None:
             runtime.stream_writer({"type": kind, "node": name, "text": text})
 
-        context, control = runtime.context or Context(), config.get("configurable", {})
+        context, control = _context_of(state, runtime.context), config.get("configurable", {})
+        kept_context = {} if "context" in state else {"context": context.model_dump(exclude_defaults=True)}
         with journal.keeping(journal.Journal(tell, control.get(STOP), bool(control.get(WATCHED)))) as kept:
             journal.stop_if_asked()
             edits = edits_before(name, state) if name in context.pause_before else {}
             update = node({**state, **edits}, steps(context))
-        return {**edits, **update, "trace": {name: kept.step().model_dump(mode="json")}}
+        return {**kept_context, **edits, **update, "trace": {name: kept.step().model_dump(mode="json")}}
 
     return run
+
+
+def _context_of(state: Data, given: object) -> Context:
+    """A run keeps the context that it began with, so that it holds on resuming. Another graph's is not ours to read."""
+    own = given if isinstance(given, Context) else Context()
+    earlier = Context.model_validate(state.get("context", {}))
+    return earlier.model_copy(update={**own.overrides(), "pause_before": [*earlier.pause_before, *own.pause_before]})

@@ -25,6 +25,7 @@ from dkfnd.nodes.state import (
     Input,
     InsideResult,
     InsideState,
+    Output,
     OutsideResult,
     OutsideState,
     State,
@@ -46,7 +47,7 @@ def wire(given: Steps | StepsFor, checkpointer: Checkpointer = None) -> Graph:
     inside = _branch(steps, InsideState, InsideResult, inside_investigate, inside_judge, inside_determine)
     outside = _branch(steps, OutsideState, OutsideResult, outside_investigate, outside_judge, outside_determine)
 
-    graph = StateGraph(State, Context, input_schema=Input)
+    graph = StateGraph(State, Context, input_schema=Input, output_schema=Output)
     graph.add_node("detect", traced(detect, steps), input_schema=Input)
     graph.add_edge(START, "detect")
 

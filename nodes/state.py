@@ -35,9 +35,16 @@ class Input(TypedDict, total=False):
     evidence: Annotated[list[Data], EphemeralValue]
 
 
+class Output(TypedDict):
+    """All that a parent graph is handed, so that none of its own keys is overwritten."""
+
+    report: Data | None
+
+
 class Detected(TypedDict):
     """What both branches start from. `unreadable` says why a link gave no article; then neither branch judges."""
 
+    context: Data
     item: Data
     unreadable: str | None
     concepts: list[str]

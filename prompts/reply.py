@@ -42,8 +42,9 @@ class Question(Generic[T]):
 
 
 def without_thinking(reply: str) -> str:
-    """Reasoning models open with their working, which may try out every answer."""
-    return re.sub(r"\A\s*<think>.*?(</think>|\Z)", "", reply, flags=re.DOTALL).strip()
+    """Reasoning models open with their working, which may try out every answer. Some send only its closing tag."""
+    answer = reply.partition("</think>")[2] if "</think>" in reply else reply
+    return "" if answer.lstrip().startswith("<think>") else answer.strip()
 
 
 def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:

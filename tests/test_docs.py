@@ -2,6 +2,8 @@
 
 import csv
 import re
+import runpy
+import sys
 
 import ddgs
 import pytest
@@ -10,7 +12,7 @@ from dkfnd import Detector, Report
 from dkfnd.app.demo.data import DATA
 from dkfnd.tools.links.fetch import Fetcher
 from support import ARTICLE, ROOT, TINY_LLM, read_json_lines
-from support.server import Reply, wikipedia_page
+from support.server import Reply, completion, wikipedia_page
 
 TITLE, LINK = "Eiffel Tower", "https://towers.example/eiffel"
 PASSAGE = "The Eiffel Tower was built from 1887 to 1889."
@@ -87,3 +89,21 @@ def test_an_example_runs_and_its_checks_succeed(desk, page, block):
     for report in reports:
         assert "error" not in (report.verdict, report.inside.verdict, report.outside.verdict), report.explanation
         assert not report.run.incomplete, report.notes
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("agent", "Its verdict: fake"), ("approval", "Approved by Ann"), ("streaming", "Verdict: fake")],
+)
+def test_the_examples_folder_runs(desk, server, monkeypatch, capsys, name, printed):
+    call = {"name": "check_news", "arguments": '{"text": "The Eiffel Tower was built in 1925."}'}
+    asking = completion(None)
+    asking.body["choices"][0]["message"]["tool_calls"] = [{"id": "1", "type": "function", "function": call}]
+    answers = iter([asking, completion("He is wrong.")])
+    server.replies = [lambda request: REPLIES.get(request.path[1:]) or next(answers)]
+    for variable, value in {"OPENAI_BASE_URL": f"{server.url}/v1", "OPENAI_API_KEY": "key"}.items():
+        monkeypatch.setenv(variable, value)
+    monkeypatch.setattr(sys, "argv", [name, "openai:scripted"])
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    assert printed in capsys.readouterr().out

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import tempfile
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
@@ -76,6 +76,14 @@ def _kept_local() -> Iterator[None]:
             os.environ.update(earlier)
 
 
+def share_of(processors: Sequence[int], workers: int) -> int:
+    """The most that each worker can have, given each node's. A worker must fit on one node, or Ray waits for ever."""
+    shares = range(max(processors, default=0), 0, -1)
+    if share := next((each for each in shares if sum(count // each for count in processors) >= workers), 0):
+        return share
+    raise InputError(f"The cluster has {sum(processors)} processors; lower --workers.")
+
+
 def check_on_ray(options: Mapping[str, Any], workers: int, tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
     """The workers share the cluster's processors and GPUs evenly. One that dies is started again, with its work."""
     import ray
@@ -86,15 +94,14 @@ def check_on_ray(options: Mapping[str, Any], workers: int, tasks: Iterable[Task]
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     waiting = iter(tasks)
     parcels = [{"tasks": json.dumps(parcel)} for parcel in iter(lambda: list(islice(waiting, _TASKS_A_PARCEL)), [])]
-    has = ray.cluster_resources()
-    if has.get("CPU", 0) < workers:
-        raise InputError(f"The cluster has {has.get('CPU', 0):.0f} processors; lower --workers.")
-    gpus = has.get("GPU", 0)
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    gpus = sum(node.get("GPU", 0) for node in nodes)
+    cpus = share_of([int(node.get("CPU", 0)) for node in nodes if node.get("GPU") or not gpus], workers)
     done = ray.data.from_items(parcels, override_num_blocks=min(len(parcels), _MOST_BLOCKS)).map(
         Worker,
         fn_constructor_args=(options,),
         compute=ray.data.ActorPoolStrategy(size=workers),
-        num_cpus=has["CPU"] // workers,
+        num_cpus=cpus,
         num_gpus=1 / -(-workers // gpus) if gpus else 0,
     )
     del parcels

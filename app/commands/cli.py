@@ -111,11 +111,25 @@ def serve(
 
 @app.command()
 @detector_options()
-def doctor(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
+def mcp(*, options: dict[str, Any]) -> None:
+    """Offer the check and the archive's search to an assistant, by the Model Context Protocol on standard input."""
+    from dkfnd.app.commands.mcp import run_mcp
+
+    run_mcp(options)
+
+
+@app.command()
+@detector_options()
+def doctor(
+    live: Annotated[bool, typer.Option("--live", help="Also check a few known claims through each source.")] = False,
+    as_json: AsJson = False,
+    *,
+    options: dict[str, Any],
+) -> None:
     """Say which models, sources, keys and stored data are ready, and how to fix those that are not."""
     from dkfnd.app.commands.doctor import run_doctor
 
-    run_doctor(options, as_json=as_json)
+    run_doctor(options, live=live, as_json=as_json)
 
 
 class _WithLists(TyperCommand):
@@ -190,12 +204,12 @@ class _Progress(logging.Handler):
 
 
 def main() -> None:
-    # The libraries' own load reports and bars would bury ours.
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    if not sys.stderr.isatty():
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    # These are often set for another program, and would upload every item whole.
+    if os.environ.get("DKFND_TRACE", "").lower() not in ("1", "true", "yes", "on"):
+        os.environ.update({f"{of}_TRACING{v}": "false" for of in ("LANGSMITH", "LANGCHAIN") for v in ("", "_V2")})
+    else:
+        os.environ["LANGSMITH_TRACING"] = "true"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logger = logging.getLogger("dkfnd")

@@ -1,4 +1,4 @@
-"""`dkfnd doctor`: what is ready, and how to fix what is not. It downloads and loads no model."""
+"""`dkfnd doctor`: what is ready, and how to fix what is not. Without --live, it downloads and loads no model."""
 
 import json
 import os
@@ -13,6 +13,7 @@ import httpx
 from rich.filesize import decimal
 from rich.table import Table
 
+from dkfnd.app.commands.trials import trials
 from dkfnd.app.server.history import History
 from dkfnd.app.terminal import plain, stdout
 from dkfnd.errors import DkfndError
@@ -30,6 +31,7 @@ from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.search.choice import SERVICES, open_sources
 from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.search.source import ARCHIVE, Query
+from dkfnd.tools.search.wikipedia import has_a_contact
 from dkfnd.tools.storage.cache import Cache
 
 State = Literal["ready", "missing", "broken", "unused"]
@@ -46,9 +48,11 @@ class Diagnosis(NamedTuple):
     detail: str
 
 
-def run_doctor(options: Mapping[str, Any], *, as_json: bool) -> None:
+def run_doctor(options: Mapping[str, Any], *, live: bool, as_json: bool) -> None:
     settings = Settings.of(**options).model_copy(update={"search_patience": 0, "search_timeout": 5})
     found = [_examined(part, examine) for part, examine in _examinations(settings)]
+    if live:
+        found += [_examined(part, examine) for part, examine in trials(options)]
     if as_json:
         print(json.dumps([diagnosis._asdict() for diagnosis in found]))
     else:
@@ -97,7 +101,7 @@ def _examinations(settings: Settings) -> Iterator[tuple[str, Callable[[], Told]]
     yield "knowledge graph", partial(_graph, settings.kg)
     yield "home", partial(_home, settings.home)
     yield from ((f"bank {bank.name}", partial(_bank, bank)) for bank in Bank.all_in(settings.home))
-    for extra, module in (("studio", "langgraph_api"), ("ray", "ray")):
+    for extra, module in (("studio", "langgraph_api"), ("ray", "ray"), ("mcp", "mcp"), ("screenshots", "rapidocr")):
         told: Told = ("ready", "Installed.") if find_spec(module) else ("unused", f"pip install 'dkfnd[{extra}]'")
         yield f"extra {extra}", partial(lambda known: known, told)
 
@@ -118,8 +122,8 @@ def _model(name: str) -> Told:
 def _llm(name: str, settings: Settings) -> Told:
     open_llm(name, settings)
     kind, _, model = name.partition(":")
-    if kind == "hf":
-        return _model(model)
+    if kind != "openai":
+        return _model(model) if kind == "hf" else ("ready", f"{name} can be opened; --live tries it.")
     key = served_key(settings)
     headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
     try:
@@ -152,7 +156,7 @@ def _source(name: str, settings: Settings) -> Told:
     if source.name == "serpapi":
         return "ready", "Its key is set. It was not tried, as each search counts against your quota."
     source.search(_PROBE, 1)
-    slow = source.name == "wikipedia" and not settings.contact
+    slow = source.name == "wikipedia" and not has_a_contact(settings)
     return "ready", "It answers." + " Set DKFND_CONTACT to your e-mail address, for 20 times the rate." * slow
 
 

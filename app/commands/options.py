@@ -39,7 +39,7 @@ _DETECTOR_OPTIONS = {
     ),
     "fake_label": _option(list[str], "The label that means fake; others then mean real. May repeat.", metavar="VALUE"),
     "kg": _option(Path, "A folder written by `dkfnd kg`.", metavar="DIR"),
-    "llm": _option(str, "hf:MODEL, or openai:MODEL with --llm-url.", metavar="MODEL"),
+    "llm": _option(str, "hf:MODEL, openai:MODEL with --llm-url, or LangChain's PROVIDER:MODEL.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),
     "encoder": _option(str, "The model or folder that encodes examples.", metavar="MODEL"),
     "fake_rate": _option(float, "The share of fakes that you expect; 0.5 unless set.", metavar="SHARE"),

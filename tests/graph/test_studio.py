@@ -1,5 +1,6 @@
 """The real `langgraph dev`, driven as Studio and agent-chat-ui drive it."""
 
+import base64
 import json
 import os
 import shutil
@@ -10,6 +11,8 @@ from langgraph_sdk import get_sync_client
 
 from dkfnd.app.demo.data import DATA
 from support import ROOT, TINY_LLM
+from support.browser import browser_page
+from support.phone import PHONE, screenshot
 from support.processes import BIN, serving
 from support.server import free_port
 
@@ -73,21 +76,26 @@ def test_evidence_and_a_verdict_are_edited_and_a_second_item_inherits_nothing(cl
     assert "Ann Lee" not in json.dumps(second)
 
 
-def test_the_chat_graph_takes_blocks_streams_only_its_reply_and_answers_follow_ups(client, thread, tmp_path, dkfnd):
+def test_the_chat_graph_keeps_its_transcript_shows_progress_and_answers_follow_ups(client, thread, tmp_path, dkfnd):
     assert dkfnd("corpus", "index", DATA / "documents.jsonl", "--out", tmp_path / "corpus").code == 0
 
-    def say(text):
-        message = {"type": "human", "content": [{"type": "text", "text": text}]}
-        options = {"stream_mode": ["messages-tuple", "updates"], "stream_subgraphs": True}
+    def say(text, *attached):
+        message = {"type": "human", "content": [{"type": "text", "text": text}, *attached]}
+        options = {"stream_mode": ["messages-tuple", "values"], "stream_subgraphs": True}
         context = {"search": [str(tmp_path / "corpus")]}
         parts = list(client.runs.stream(thread, "chat", input={"messages": [message]}, context=context, **options))
         assert "error" not in [part.event for part in parts], parts[-1]
-        (reply,) = [part.data[0]["content"] for part in parts if part.event.startswith("messages")]
-        return reply, {node for part in parts if part.event.startswith("updates") for node in part.data}
+        states = [part.data for part in parts if part.event.startswith("values")]
+        assert all(state.get("messages") for state in states)
+        streamed = "".join(part.data[0]["content"] for part in parts if part.event.startswith("messages"))
+        return states[-1]["messages"][-1]["content"], streamed
 
-    reply, nodes = say("Irene Castell was born in Rome.")
-    assert (reply.startswith("## Fake"), "born in Dunmere" in reply, "outside_judge" in nodes) == (True, True, True)
-    reply, nodes = say("what is the source?")
-    assert ("born in Dunmere" in reply, nodes) == (True, {"read_message"})
-    reply, _ = say("Helen Marsh is the rector of Kestrel University.")
+    reply, streamed = say("Irene Castell was born in Rome.")
+    assert (reply.startswith("## Fake"), "born in Dunmere" in reply) == (True, True)
+    assert ("Your examples: unverified" in streamed, "The evidence: fake" in streamed) == (True, True)
+    reply, streamed = say("what is the source?")
+    assert ("born in Dunmere" in reply, streamed) == (True, reply)
+    with browser_page(**PHONE) as page:
+        picture = base64.b64encode(screenshot(page, "Helen Marsh is the rector of Kestrel University.", 0)).decode()
+    reply, _ = say("is this true?", {"type": "image", "mimeType": "image/png", "data": picture})
     assert (reply.startswith("## Real"), "Castell was born in Rome" in reply) == (True, False)

@@ -147,7 +147,8 @@ def test_a_second_item_on_a_thread_inherits_nothing():
         {"configurable": {"thread_id": "1"}},
     )
     assert graph.invoke({**ITEM, "id": "first", "title": "Flood", "tweets": ["wow"]}, thread)["report"]["arbitrated"]
-    second = graph.invoke({"text": "Another story."}, thread)
+    graph.invoke({"text": "Another story."}, thread)
+    second = graph.get_state(thread).values
     assert second["item"] == NewsItem(text="Another story.").identified().model_dump(mode="json")
     assert not second["report"]["arbitrated"]
     assert "integrated_determine" not in second["trace"]

@@ -72,6 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
     def answer(self):
         address = urlsplit(self.path)
         sent = self.rfile.read(int(self.headers.get("content-length", 0)))
+        sent = sent if "json" in self.headers.get("content-type", "json").partition(";")[0] else b""
         request = Request(address.path, dict(parse_qsl(address.query)), self.headers, json.loads(sent or "null"))
         self.server.requests.append(request)
         reply = self.server.replies[min(len(self.server.requests), len(self.server.replies)) - 1]

@@ -1,5 +1,6 @@
 """Exact nearest examples of each class, by Euclidean distance."""
 
+import sys
 from collections.abc import Sequence
 
 from dkfnd.item import Example, Label, Neighbour
@@ -12,6 +13,10 @@ CLASSES: tuple[Label, ...] = ("real", "fake")
 class NeighbourIndex:
     def __init__(self, examples: Sequence[Example], vectors: Vectors) -> None:
         import faiss
+
+        # faiss and torch each bring OpenMP, and on macOS a second team of threads can crash the process.
+        if sys.platform == "darwin":
+            faiss.omp_set_num_threads(1)
 
         self._classes = []
         for label in CLASSES:

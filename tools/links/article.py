@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -72,7 +73,9 @@ class LinkReader:
 
 def article_in(page: bytes | str, address: str = "") -> dict[str, str]:
     """An item's fields. Raises `PageError`."""
-    import trafilatura
+    # On import it warns of a SOCKS package, which it would need only for fetching.
+    with _extracting, warnings.catch_warnings(action="ignore"):
+        import trafilatura
 
     markup = page if isinstance(page, str) else page_text(page)
     with _extracting:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 from dkfnd.errors import ReplyError, StoppedError
 from dkfnd.prompts.determine import NO_REASON, parse_verdict, verdict_as_json
 from dkfnd.prompts.prompt import Prompt
-from dkfnd.prompts.reply import Question
+from dkfnd.prompts.reply import Question, without_thinking
 from dkfnd.report import Opinion
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
@@ -25,7 +26,7 @@ ATTEMPTS = 3
 # Keeps raw replies out of LangGraph's `messages` stream.
 QUIET: RunnableConfig = {"tags": ["nostream"]}
 _DEFAULT_CONTEXT = 4096
-_SPARE_TOKENS = 192
+_USUAL_REPLY, _SPARE_TOKENS = 256, 192
 
 
 class EstimatedTokens:
@@ -54,7 +55,8 @@ class ChatModel:
         label = getattr(model, "model_name", None) or getattr(model, "model", None)
         self.name = type(model).__name__ + (f":{label}" if isinstance(label, str) else "")
         self._model = model
-        self._budget = (context or _DEFAULT_CONTEXT) - max_new_tokens - _SPARE_TOKENS
+        # Where the context is only assumed, a longer reply must not eat the evidence.
+        self._budget = (context - max_new_tokens if context else _DEFAULT_CONTEXT - _USUAL_REPLY) - _SPARE_TOKENS
 
     @property
     def identity(self) -> str | None:
@@ -81,6 +83,8 @@ class ChatModel:
 
     def _ask(self, question: Question[Any], read: Callable[[AIMessage], T], *, live: bool = False) -> T:
         text = question.prompt.render(EstimatedTokens(), self._budget)
+        if text != question.prompt.render(EstimatedTokens(), sys.maxsize):
+            journal.note("Texts were shortened to fit the LLM's context; if it has more, set DKFND_LLM_CONTEXT.")
         problem = reminder = ""
         for attempt in range(ATTEMPTS):
             reply = None
@@ -89,6 +93,8 @@ class ChatModel:
                 with journal.inside_a_model():
                     reply = self._send([HumanMessage(text + reminder)], question.schema, attempt, live and not attempt)
                 journal.count_tokens(reply.usage_metadata["total_tokens"] if reply.usage_metadata else 0)
+                if is_cut_in_its_thinking(reply):
+                    raise ValueError("it was cut off before its answer")
                 answer = read(reply)
             except ValueError as error:
                 journal.count_llm_call(parsed=False)
@@ -108,6 +114,12 @@ class ChatModel:
             raise
         except Exception as error:  # noqa: BLE001 - each provider has its own types, and their text may hold a key
             raise ReplyError(f"The call to {self.name} failed with {type(error).__name__}.") from None
+
+
+def is_cut_in_its_thinking(reply: AIMessage) -> bool:
+    """Without its tags, a reasoning model's working is known by not opening as an answer does."""
+    opens_rightly = re.match(r"\W*(?:json\s*)?[\[{]|.{0,40}this is \w+ news", without_thinking(reply.text), re.I | re.S)
+    return reply.response_metadata.get("finish_reason") == "length" and not opens_rightly
 
 
 def relayed(chunks: Iterable[AIMessage]) -> AIMessage:
@@ -150,9 +162,9 @@ def _p_fake(reply: AIMessage, opinion: Opinion) -> float | None:
         positions = _Logprobs.model_validate(reply.response_metadata.get("logprobs")).content
     except ValidationError:
         return None
-    written = ""
+    written, thinks = "", "</think>" in "".join(position.token for position in positions)
     for position in positions if opinion.decided else ():
-        thinking = "<think>" in written and "</think>" not in written
+        thinking = (thinks or "<think>" in written) and "</think>" not in written
         if position.token.strip().casefold() == opinion.verdict and written.rstrip().endswith("is") and not thinking:
             chances: dict[str, float] = defaultdict(float)
             for option in position.top_logprobs or ():

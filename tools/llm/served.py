@@ -1,5 +1,6 @@
 """A model behind any OpenAI-compatible server."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -12,12 +13,17 @@ from pydantic import HttpUrl, SecretStr
 from dkfnd.errors import ModelUnavailableError, ReplyError, StoppedError
 from dkfnd.prompts.reply import object_schema
 from dkfnd.tools.llm.base import Sampling
-from dkfnd.tools.llm.chat import QUIET, ChatModel, relayed
+from dkfnd.tools.llm.chat import QUIET, ChatModel, is_cut_in_its_thinking, relayed
 from dkfnd.tools.runtime.retries import Setback, asked_wait, retried
 
 T = TypeVar("T")
 
 _PATIENCE = 120
+_ROOM_TO_THINK = 12
+_SELDOM_TAKEN = frozenset({"response_format", "logprobs", "top_k", "reasoning_effort", "chat_template_kwargs"})
+_NO_CREDIT = re.compile(r"insufficient.quota|billing|credit|balance", re.IGNORECASE)
+_BAD_KEY = re.compile(r"api.?key", re.IGNORECASE)
+_FILTERED = re.compile(r"content.(?:filter|policy|management)", re.IGNORECASE)
 
 
 class _CannotStreamError(Exception):
@@ -53,6 +59,7 @@ class ServedModel(ChatModel):
         self._identity = f"{self.name} {url} {sampling} {context}"
         self._sampling = sampling
         self._refused: set[str] = set()
+        self._thinks = False
 
     @property
     def identity(self) -> str:
@@ -71,8 +78,8 @@ class ServedModel(ChatModel):
             except _CannotStreamError:
                 refused.add("stream")
             except openai.APIStatusError as error:
-                named = {name for name in [*options, *{"stream"} - refused] if name in str(error)}
-                newly = named or {"response_format", "logprobs", "top_k"}.intersection(options)
+                named = {name for name in [*options, *{"stream"} - refused] if name in _complaint(error)}
+                newly = named or _SELDOM_TAKEN.intersection(options)
                 # The limit on a reply's length is renamed if need be, but never lifted.
                 if not newly or "max_completion_tokens" in newly:
                     raise ReplyError(
@@ -83,23 +90,28 @@ class ServedModel(ChatModel):
             else:
                 # One schema may be refused and the next accepted, so that refusal is not remembered.
                 self._refused |= refused - {"response_format"}
+                self._thinks |= is_cut_in_its_thinking(reply)
                 return reply
 
     def _options(self, schema: dict[str, Any], attempt: int) -> dict[str, dict[str, Any]]:
         sampling = self._sampling
-        plain = {
-            "max_tokens": sampling.max_new_tokens,
-            "max_completion_tokens": sampling.max_new_tokens,
+        tokens = sampling.max_new_tokens * (_ROOM_TO_THINK if self._thinks else 1)
+        plain: dict[str, Any] = {
+            "max_tokens": tokens,
+            "max_completion_tokens": tokens,
             "temperature": sampling.temperature,
             "top_p": sampling.top_p,
             "top_k": sampling.top_k,
             "seed": sampling.seed + attempt,
         }
+        if self._thinks:
+            # How Ollama and vLLM are asked not to. A model that must think is given the room.
+            plain |= {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
         options: dict[str, dict[str, Any]] = {name: {name: value} for name, value in plain.items()}
         if "verdict" in schema.get("properties", ()):
             options["logprobs"] = {"logprobs": True, "top_logprobs": 20}
         if attempt:
-            form = {"name": "reply", "strict": True, "schema": object_schema(reply=schema)}
+            form = {"name": "reply", "strict": "prefixItems" not in str(schema), "schema": object_schema(reply=schema)}
             options["response_format"] = {"response_format": {"type": "json_schema", "json_schema": form}}
         return options
 
@@ -119,10 +131,14 @@ class ServedModel(ChatModel):
             if not reply.response_metadata.get("finish_reason"):
                 raise _CannotStreamError
             return reply
-        except (openai.BadRequestError, openai.UnprocessableEntityError):
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            if _BAD_KEY.search(_complaint(error)):
+                raise ModelUnavailableError(f"{where} refused the key; set DKFND_LLM_KEY.") from None
+            if _FILTERED.search(_complaint(error)):
+                raise ReplyError(f"{where} would not read this item, because of its content filter.") from None
             raise
         except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
-            if "logprobs" in body and "logprobs" in str(error):
+            if "logprobs" in body and "logprobs" in _complaint(error):
                 raise
             raise ModelUnavailableError(f"{where} refused the key; set DKFND_LLM_KEY.") from None
         except openai.NotFoundError:
@@ -136,6 +152,8 @@ class ServedModel(ChatModel):
                 raise ModelUnavailableError(f"{where} cannot be reached; start it, or fix --llm-url.") from None
             raise ReplyError(f"{where} broke off its reply.") from None
         except openai.APIStatusError as error:
+            if _is_out_of_credit(error):
+                raise ModelUnavailableError(f"{where} says that the key's quota or credit is spent.") from None
             raise ReplyError(f"{where} answered HTTP {error.status_code}; try again later.") from None
         except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError):
             raise ReplyError(f"{where} did not send a chat completion; check --llm-url.") from None
@@ -147,9 +165,22 @@ class ServedModel(ChatModel):
         where = f"The server at {self._server}"
         if isinstance(error, openai.APIStatusError):
             code, headers = error.status_code, error.response.headers
+            spent = _is_out_of_credit(error)
             may_pass = (code >= 500 or code in (408, 409, 429)) and headers.get("x-should-retry") != "false"
-            return Setback(f"{where} answered HTTP {code}", asked_wait(headers)) if may_pass else None
+            return Setback(f"{where} answered HTTP {code}", asked_wait(headers)) if may_pass and not spent else None
         return Setback(f"{where} did not answer") if isinstance(error, openai.APIConnectionError) else None
+
+
+def _complaint(error: openai.APIStatusError) -> str:
+    """The client's message holds the server's only if that is a plain string, which Gemini's and Mistral's are not."""
+    return f"{error} {error.body}"
+
+
+def _is_out_of_credit(error: openai.APIStatusError) -> bool:
+    """Gemini speaks of billing for its limit by the minute too, but then says when to retry."""
+    words = _complaint(error)
+    spent = error.status_code == 429 and bool(_NO_CREDIT.search(words)) and "retry" not in words.lower()
+    return spent or error.status_code == 402
 
 
 def _begun(chunks: Iterator[T]) -> Iterator[T]:

@@ -1,6 +1,7 @@
 """Gets a model onto the disk and loads it once, saying first how large a download will be."""
 
 import threading
+import warnings
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -35,7 +36,7 @@ def load_once(key: Hashable, load: Callable[[], T]) -> T:
 def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
     """Calls `load` with the folder of `name`. `option` is how the user would choose another model."""
     journal.status(f"Loading {name}")
-    with _named_failure(name, option):
+    with _named_failure(name, option), _quietly():
         try:
             check_tokenizer(folder := _folder(name), option)
             return load(str(folder))
@@ -55,7 +56,7 @@ def check_tokenizer(folder: Path, option: str) -> None:
 @cache
 def model_identity(name: str, option: str) -> str:
     """Changes when the model's files do, so that nothing cached outlives the weights that made it."""
-    with _loading, _named_failure(name, option):
+    with _loading, _named_failure(name, option), _quietly():
         folder = _folder(name).resolve()
         files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.glob("*.*"))]
     return f"{folder} {[file for file in files if file[0].endswith(('.safetensors', '.bin'))]}"
@@ -72,6 +73,23 @@ def running(name: str, option: str) -> Iterator[None]:
         raise ModelUnavailableError(
             f"Cannot run the model {name} ({first_line(error)}). Choose another with {option}, or set DKFND_DEVICE."
         ) from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without transformers' bars and load reports. The caller's own choices are put back."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            with warnings.catch_warnings(action="ignore"):
+                logging.enable_progress_bar()
 
 
 @contextmanager

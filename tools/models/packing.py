@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from dkfnd.tools.models import cores, int8
 from dkfnd.tools.models.devices import best_device, half_precision, loading_options
+from dkfnd.tools.runtime import journal
 
 _TYPICAL_ROWS = 256
 _BYTES_MAPPED = 10**9
@@ -17,9 +18,9 @@ _PROJECTIONS = ("_proj", "query", "key", "value", "dense")
 
 
 class _PackedLinear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), _TYPICAL_ROWS)
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().to(dtype), _TYPICAL_ROWS)
         self._bias = None if linear.bias is None else linear.bias.detach()
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -31,18 +32,38 @@ def load_packed(kind: Any, folder: str, device: str | None, *, integers: bool) -
     """A model of `kind`, such as `AutoModel`, in the fastest form that the device has."""
     place = best_device(device)
     load = partial(kind.from_pretrained, folder, trust_remote_code=False, **loading_options(place))
-    if integers and place.type == "cpu" and int8.is_supported():
-        return cores.run(lambda: _in_integers(partial(load, dtype="auto"), half_precision(place)))
+    dtype = half_precision(place)
+    if integers and place.type == "cpu" and int8.is_supported() and cores.run(lambda: works(int8.Int8Linear, dtype)):
+        return cores.run(lambda: _in_integers(partial(load, dtype="auto"), dtype))
     return cores.run(lambda: packed(load().to(place)))
 
 
 def packed(model: nn.Module) -> nn.Module:
     """The arithmetic stays the same."""
+    dtype = torch.bfloat16
     for name in _projections(model) if torch.backends.mkldnn.is_available() else ():
         linear: Any = model.get_submodule(name)
-        if linear.weight.device.type == "cpu" and linear.weight.dtype == torch.bfloat16:
-            model.set_submodule(name, _PackedLinear(linear))
+        if linear.weight.device.type == "cpu" and linear.weight.dtype == torch.bfloat16 and works(_PackedLinear, dtype):
+            model.set_submodule(name, _PackedLinear(linear, dtype))
     return model
+
+
+@cache
+def works(layer: Callable[[nn.Linear, torch.dtype], nn.Module], dtype: torch.dtype) -> bool:
+    """The fast layers rest on private calls of torch, which a newer one may have dropped or changed."""
+    weight, rows = torch.arange(128.0 * 64).sin().view(64, 128), torch.arange(128.0 * 4).cos().view(4, 128)
+    linear = nn.Linear(128, 64, bias=False, device="meta")
+    linear.weight, exact = nn.Parameter(weight.to(dtype)), rows @ weight.T
+    try:
+        with torch.inference_mode():
+            agrees = bool((layer(linear, dtype)(rows.to(dtype)).float() - exact).norm() < 0.05 * exact.norm())
+    except (AttributeError, RuntimeError, TypeError):
+        agrees = False
+    if not agrees:
+        journal.status(
+            f"A fast kernel does not work with torch {torch.__version__}, so plain floats are used", warn=True
+        )
+    return agrees
 
 
 def _in_integers(load: Callable[[], Any], dtype: torch.dtype) -> Any:

@@ -68,6 +68,7 @@ class FactChecks:
 
     def _reviews(self, words: str, limit: int) -> list[Evidence]:
         params: dict[str, str | int] = {"query": words, "pageSize": limit, "key": self._key.get_secret_value()}
+        params["languageCode"] = "en"  # the only one that is matched
         try:
             reply = _Reply.model_validate(self._service.get(params))
         except ValidationError:

@@ -8,6 +8,8 @@ from dkfnd.settings import Settings
 from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
 from dkfnd.tools.search.source import Query
 
+_LIMITED = "has its limiter on, which allows 4 such requests an hour; add this machine to pass_ip in its limiter.toml"
+
 
 class _Result(BaseModel):
     url: str | None = None
@@ -32,7 +34,7 @@ class SearXng:
             str(settings.searxng_url).rstrip("/").removesuffix("/search") + "/search",
             timeout=settings.search_timeout,
             patience=settings.search_patience,
-            refusals={403: "refused the request; add json to search.formats in its settings.yml"},
+            refusals={403: "refused the request; add json to search.formats in its settings.yml", 429: _LIMITED},
             per_minute=settings.search_per_minute or USUAL_PER_MINUTE,
         )
 

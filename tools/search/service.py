@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import httpx
@@ -28,8 +28,12 @@ class _HideKeys(logging.Filter):
 logging.getLogger("httpx").addFilter(_HideKeys())
 
 
+class _BusyError(httpx.HTTPError):
+    pass
+
+
 class JsonService:
-    """`refusals` words each HTTP status that trying again cannot cure."""
+    """`refusals` words each HTTP status that trying again cannot cure. `is_busy` knows a passing error sent as 200."""
 
     def __init__(
         self,
@@ -41,8 +45,9 @@ class JsonService:
         refusals: Mapping[int, str],
         user_agent: str = "dkfnd",
         per_minute: int | None = None,
+        is_busy: Callable[[dict[str, Any]], bool] = lambda reply: False,
     ) -> None:
-        self._name, self._url, self._refusals = name, url, refusals
+        self._name, self._url, self._refusals, self._is_busy = name, url, refusals, is_busy
         self._timeout, self._patience = timeout, patience
         # SearXNG's limiter refuses a client that names no language.
         self._headers = {"User-Agent": user_agent, "Accept-Language": "en, *;q=0.5"}
@@ -51,10 +56,15 @@ class JsonService:
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
         """Raises `SearchError` with no cause attached: httpx's errors quote the URL, key and all."""
         try:
-            return self._parse(retried(lambda: self._request(params), self._setback, patience=self._patience))
+            return retried(lambda: self._answer(params), self._setback, patience=self._patience)
         except httpx.HTTPError as error:
             problem = self._problem(error) + ("; try again later" if self._setback(error) else "")
         raise SearchError(f"{problem}.")
+
+    def _answer(self, params: Mapping[str, str | int]) -> dict[str, Any]:
+        if self._is_busy(reply := self._parse(self._request(params))):
+            raise _BusyError("It is busy.")
+        return reply
 
     def _setback(self, error: BaseException) -> Setback | None:
         if isinstance(error, httpx.HTTPStatusError):
@@ -68,6 +78,8 @@ class JsonService:
             code = error.response.status_code
             usual = "is limiting the rate of requests (HTTP 429)" if code == 429 else f"answered HTTP {code}"
             return f"{self._name} {self._refusals.get(code, usual)}"
+        if isinstance(error, _BusyError):
+            return f"{self._name} is too busy"
         late = isinstance(error, httpx.TimeoutException)
         return f"{self._name} {'did not answer in time' if late else 'could not be reached'}"
 

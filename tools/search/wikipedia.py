@@ -1,5 +1,6 @@
 """Wikipedia's own search, which needs no key."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -17,6 +18,7 @@ from dkfnd.tools.text.words import best_matches
 
 _LONGEST_QUERY = 300
 _UNKNOWN_SHAPE = "Wikipedia sent a reply of an unknown shape; check DKFND_WIKIPEDIA_URL."
+_BUSY = re.compile(r"too-busy|ratelimited|maxlag|backend-error")
 _MATCHES_A_PAGE = 2
 _WHOLE_PAGE = {"action": "query", "prop": "extracts", "explaintext": "1", "format": "json", "formatversion": "2"}
 _SEARCH = {**_WHOLE_PAGE, "generator": "search", "exintro": "1"}
@@ -42,6 +44,11 @@ class _Reply(BaseModel):
     batchcomplete: bool | str | None = None
 
 
+def has_a_contact(settings: Settings) -> bool:
+    """Wikimedia counts only an e-mail address or a link."""
+    return bool(re.search(r"\S@\S+\.\w|https?://\S", settings.contact or ""))
+
+
 class Wikipedia:
     name = "wikipedia"
 
@@ -56,10 +63,11 @@ class Wikipedia:
             patience=settings.search_patience,
             refusals={403: "refused the request; set DKFND_CONTACT to your e-mail address"},
             user_agent=f"dkfnd/{version('dkfnd')}" + (f" ({settings.contact})" if settings.contact else ""),
-            per_minute=settings.search_per_minute or ((200 if settings.contact else 10) if wikimedia else None),
+            per_minute=settings.search_per_minute or ((200 if has_a_contact(settings) else 10) if wikimedia else None),
+            is_busy=lambda reply: bool(_BUSY.search(str(reply.get("error")))),
         )
         # Each whole page costs a request.
-        self._pages_read = 1 if wikimedia and not settings.contact else 2
+        self._pages_read = 1 if wikimedia and not has_a_contact(settings) else 2
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """Every word must match, so a search that finds nothing is tried again with fewer terms."""

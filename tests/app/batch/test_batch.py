@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from dkfnd.app.batch import outputs, run
+from dkfnd.app.batch.cluster import share_of
 from dkfnd.app.demo.data import DATA
 from support import ARTICLE, read_json_lines, write_rows
 from support.browser import browser_page
@@ -179,3 +180,8 @@ def test_top_spends_the_searches_on_the_likeliest_fakes(dkfnd, warm, tmp_path, s
     assert [report["id"] for report in reports if report["outside"]["claims"]] == ["tap-water"]
     assert {"Port Ansel" in request.query["q"] for request in server.requests} == {True}
     assert (reports[1]["outside"]["reason"], "--top" in reports[1]["outside"]["explanation"]) == ("not_sought", True)
+
+
+@pytest.mark.parametrize(("nodes", "workers", "share"), [([8, 8, 8], 2, 8), ([8, 8, 8], 4, 4), ([16, 2], 3, 5)])
+def test_each_of_rays_workers_fits_on_one_node(nodes, workers, share):
+    assert share_of(nodes, workers) == share

@@ -13,6 +13,7 @@ from dkfnd.tools.models import cores, int8
 from dkfnd.tools.models.batching import Batcher
 from dkfnd.tools.models.devices import half_precision
 from dkfnd.tools.models.encoder import Encoder
+from dkfnd.tools.models.packing import works
 from support import ENCODER
 from support.processes import eventually
 
@@ -63,3 +64,17 @@ def test_a_vector_does_not_depend_on_its_batch():
         with queued(3):
             together = [pool.submit(encoder.style, text) for text in texts]
         assert np.allclose(alone, [vector.result() for vector in together], atol=1e-4)
+
+
+def test_a_kernel_that_is_gone_or_wrong_is_not_used():
+    def gone(linear, dtype):
+        return torch.ops.onednn.no_such_call
+
+    def wrong(linear, dtype):
+        return lambda rows: 2 * linear(rows)
+
+    assert [works(layer, torch.float32) for layer in (gone, wrong, int8.Int8Linear)] == [
+        False,
+        False,
+        int8.is_supported(),
+    ]

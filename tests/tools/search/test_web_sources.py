@@ -148,7 +148,7 @@ def test_a_lasting_rate_limit_is_given_up_within_the_patience(server, wikipedia,
     server.replies = [TOO_MANY]
     with pytest.raises(SearchError, match="429"):
         wikipedia.search(query(), 8)
-    assert waits == [30]
+    assert waits == [30, 30]
 
 
 @pytest.mark.parametrize(
