@@ -91,6 +91,8 @@ def show_report(report: Report) -> None:
     table.add_row("Evidence", Group(*_side(report.outside, report), *_evidence(report)))
     if report.notes:
         table.add_row("Notes", Group(*(plain(f"• {note}", "dim") for note in report.notes)))
+    if report.verdict == "unverified":
+        table.add_row("Next", plain("Name other sources with --search, or give labelled examples with --examples."))
     run = report.run
     cost = plain(f"{run.preset} preset, {run.llm_calls} LLM calls, {run.seconds:.1f} s")
     stdout.print(Panel(table, title=plain(report.id), subtitle=cost, border_style=_COLOURS[report.verdict]))

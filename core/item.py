@@ -80,6 +80,8 @@ class NewsItem(BaseModel):
     url: Text = ""
     date: Text = ""
     from_picture: bool = Field(False, exclude_if=lambda from_picture: not from_picture)
+    # Links, or quotations, of the sources that a person has struck out.
+    struck_out: tuple[Text, ...] = Field((), max_length=MAX_EVIDENCE, exclude_if=lambda struck_out: not struck_out)
     tweets: Annotated[tuple[Text, ...], Field(max_length=MAX_TWEETS), BeforeValidator(_as_list)] = ()
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=MAX_EVIDENCE), BeforeValidator(_as_list)] = ()
 

@@ -20,9 +20,9 @@ def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
     given = Options.of(**options, preset="default", examples=name, search="none")
     examples, parts = given.examples() if given.examples else (), open_parts(given)
     fake = np.array([example.label == "fake" for example in examples])
-    features = parts.features.of_examples([example.item for example in examples])
-    probe = Probe(features, fake, parts.background())
-    if probe.held_out is None:
+    items = [example.item for example in examples]
+    probe = Probe(parts.features.of_examples(items), fake, parts.background()) if examples else None
+    if probe is None or probe.held_out is None:
         raise InputError(f"Cross-validation needs at least {FEWEST_OF_A_CLASS} examples of each class; add more.")
     p_fake = probe.held_out.p_fake
     against = np.where(fake, 1 - p_fake, p_fake)

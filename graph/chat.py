@@ -4,6 +4,7 @@ import base64
 import binascii
 import contextvars
 import mimetypes
+import re
 from typing import Annotated, Any, Literal
 from uuid import uuid4
 
@@ -17,16 +18,21 @@ from langgraph.types import Checkpointer
 from dkfnd.errors import InputError
 from dkfnd.event import Event
 from dkfnd.graph.context import Context
+from dkfnd.graph.detector import Detector
 from dkfnd.graph.events import STREAM, events_in
 from dkfnd.graph.wiring import Graph
 from dkfnd.item import NewsItem
 from dkfnd.nodes.state import Data
 from dkfnd.report import Report
-from dkfnd.tools.presenting.follow_up import answer_from, as_statement
+from dkfnd.tools.conversation.follow_up import FollowUp
 from dkfnd.tools.presenting.markdown import as_markdown, escaped
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.readers.items import only_item
+from dkfnd.tools.readers.pasted import with_its_headline
 from dkfnd.tools.readers.rows import rows_in
+from dkfnd.tools.runtime import journal
+
+_SAID = re.compile(r"(check|ask): *", re.IGNORECASE)
 
 
 class ChatState(MessagesState):
@@ -34,15 +40,24 @@ class ChatState(MessagesState):
     report: Data | None
 
 
-def read_message(state: ChatState) -> Data:
-    """An attached file is the item. Words beside it are taken for a request to check it."""
-    last = state["messages"][-1] if state["messages"] else None
-    text = "" if last is None else last.text.strip()
+def _read(state: ChatState, follow_up: FollowUp) -> Data:
+    """An attached file is the item, and words beside it only ask for the check. "Check:" and "Ask:" settle a doubt."""
+    last, message_id = state["messages"][-1] if state["messages"] else None, str(uuid4())
+    text, earlier = last.text.strip() if last else "", state.get("report")
+    said = _SAID.match(text)
+    text, meant = (text[said.end() :], said[1].lower()) if said else (text, "")
+
+    def tell(kind: str, words: str) -> None:
+        if kind == "token":
+            push_message(AIMessageChunk(content=words, id=message_id), state_key=None)
+
     try:
         attached = _attached(last) if last else None
-        if not attached and (earlier := state.get("report")) and (answer := answer_from(Report(**earlier), text)):
-            return {"messages": [AIMessage(escaped(answer))]}
-        item = attached or NewsItem.of(as_statement(text))
+        if earlier and not attached and meant != "check":
+            with journal.keeping(journal.Journal(tell, watched=True)):
+                if answer := follow_up(Report(**earlier), text, about_the_report=meant == "ask"):
+                    return {"messages": [AIMessage(escaped(answer), id=message_id)]}
+        item = attached or with_its_headline(NewsItem.of(text))
     except InputError as error:
         return {"messages": [AIMessage(escaped(f"That cannot be checked: {error}".removesuffix(".") + "."))]}
     return {"item": item.model_dump(mode="json"), "report": None}
@@ -84,14 +99,17 @@ def _progress(event: Event) -> str:
     return event.text or "" if event.type == "status" else ""
 
 
-def chat_graph(graph: Graph, checkpointer: Checkpointer = None) -> Graph:
+def chat_graph(detector: Detector, checkpointer: Checkpointer = None) -> Graph:
+    def read_message(state: ChatState) -> Data:
+        return _read(state, detector.parts.follow_up)
+
     def check(state: ChatState, runtime: Runtime[Context]) -> Data:
         """Its progress is streamed as a message, which the report then replaces.
 
         It does not run as a subgraph: a chat client would take that one's state for the transcript, and go blank.
         """
         context = runtime.context.overrides() if isinstance(runtime.context, Context) else {}
-        parts: Any = graph.stream(state["item"], context=context, **STREAM)
+        parts: Any = detector.graph.stream(state["item"], context=context, **STREAM)
         apart, message_id, report = contextvars.Context(), str(uuid4()), None
         while part := apart.run(next, parts, None):
             for event in events_in(part):

@@ -122,7 +122,7 @@ class Detector:
         sample = NewsItem(text="The bridge opened in 1932.")
         self.steps.load_models()
         concepts = self.parts.mentions.concepts(sample.text, 1)
-        if self.steps.inside:
+        if self.steps.inside and self.steps.inside.has_examples():
             self.steps.inside.find_examples(sample, concepts)
 
     def unreadable(self, item: object, cause: str) -> Report:

@@ -8,6 +8,8 @@ from dkfnd.graph.options import Options
 from dkfnd.item import NewsItem
 from dkfnd.tools.claims.kinds import QUICK_KINDS, KindReader
 from dkfnd.tools.claims.pointers import Pointers
+from dkfnd.tools.conversation.follow_up import FollowUp
+from dkfnd.tools.conversation.topics import TOPICS, TopicReader
 from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.factchecks.retrieval import AndTheArchive, ArchiveSource
 from dkfnd.tools.kg.linking import Linker
@@ -15,6 +17,7 @@ from dkfnd.tools.kg.store import KnowledgeGraph
 from dkfnd.tools.links.article import LinkReader
 from dkfnd.tools.links.fetch import Fetcher
 from dkfnd.tools.llm.cached import cached
+from dkfnd.tools.llm.chat import ChatModel
 from dkfnd.tools.llm.choice import open_llm
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.embeddings import SentenceVectors
@@ -89,6 +92,9 @@ class Parts:
         # An evaluation's posts are judged as they stand, and their links are long dead.
         pointers = Pointers(KindReader(Classifier(QUICK_KINDS, reranker, self.cache)))
         self.as_meant: Callable[[NewsItem], NewsItem] = (lambda item: item) if replay else pointers
+        entailment = CrossEncoder(settings.entailment, "DKFND_ENTAILMENT", settings.device, settings.int8)
+        topics = TopicReader(Classifier(TOPICS, entailment, self.cache))
+        self.follow_up = FollowUp(topics, llm if isinstance(llm, ChatModel) else None)
         self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
 
     @cached_property

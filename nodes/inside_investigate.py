@@ -6,7 +6,7 @@ from dkfnd.nodes.steps import Steps
 
 
 def inside_investigate(state: InsideState, steps: Steps) -> Data:
-    if steps.inside is None or state["unreadable"]:
+    if steps.inside is None or not steps.inside.has_examples() or state["unreadable"]:
         return {"neighbours": []}
     found = steps.inside.find_examples(NewsItem.of(state["item"]), state["concepts"])  # equations 2 and 3
     return {"neighbours": as_data(found)}

@@ -31,6 +31,7 @@ class Input(TypedDict, total=False):
     url: Annotated[str, EphemeralValue]
     date: Annotated[str, EphemeralValue]
     from_picture: Annotated[bool, EphemeralValue]
+    struck_out: Annotated[list[str], EphemeralValue]
     tweets: Annotated[list[str], EphemeralValue]
     evidence: Annotated[list[Data], EphemeralValue]
 

@@ -15,6 +15,7 @@ class InsideSteps:
     find_examples: Callable[[NewsItem, Sequence[str]], list[Neighbour]]
     judge_examples: Callable[[Sequence[str], Sequence[Neighbour]], list[Neighbour]]
     determine: Callable[[NewsItem, Sequence[Neighbour]], Opinion]
+    has_examples: Callable[[], object] = lambda: True
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from dkfnd.tools.text.passages import excerpt
 if TYPE_CHECKING:
     from dkfnd.graph.detector import Detector
 
-_NOT_IN_THE_TOP = "It was not among the likeliest fakes (--top), so no evidence was sought."
+_NOT_IN_THE_TOP = "It was not among the likeliest fakes, so no evidence was sought."
 
 
 def check_tasks(detector: "Detector", tasks: Iterable[Task]) -> Generator[Outcome, None, None]:

@@ -15,8 +15,9 @@ from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import NewsItem
 from dkfnd.report import Report, Run
 from dkfnd.tools.readers.items import item_of
-from dkfnd.tools.readers.row import Row
+from dkfnd.tools.readers.row import Origin, Row
 from dkfnd.tools.storage.database import Database
+from dkfnd.tools.text.stories import story_key
 
 FORMAT_VERSION = 1
 DAYS_KEPT = 45
@@ -31,7 +32,7 @@ _SCHEMA = (
     )""",
 )
 _SCRATCH = """
-CREATE TEMP TABLE row (position INTEGER PRIMARY KEY, id TEXT, key TEXT, problem TEXT, cells TEXT);
+CREATE TEMP TABLE row (position INTEGER PRIMARY KEY, id TEXT, key TEXT, problem TEXT, cells TEXT, place TEXT);
 CREATE TEMP TABLE item (key TEXT UNIQUE, item TEXT);
 CREATE TEMP TABLE chosen (key TEXT PRIMARY KEY);
 """
@@ -66,6 +67,12 @@ class Result:
     cells: Mapping[str, Any]
     item: NewsItem | None
     report: Report
+    place: str = ""
+    origin: Origin | None = None
+
+    @property
+    def links(self) -> Mapping[str, str]:
+        return self.origin.links if self.origin else {}
 
 
 class Ledger:
@@ -117,19 +124,28 @@ class Ledger:
                 except InputError as error:
                     problem = _storable(str(error))
                 self.columns |= dict.fromkeys(row.cells)
-                entry = (self.rows, _storable(item_id), key, problem, json.dumps(row.cells, default=_tagged))
-                database.execute("INSERT INTO row VALUES (?, ?, ?, ?, ?)", entry)
+                cells, place = json.dumps(row.cells, default=_tagged), json.dumps([_storable(row.place), row.origin])
+                entry = (self.rows, _storable(item_id), key, problem, cells, place)
+                database.execute("INSERT INTO row VALUES (?, ?, ?, ?, ?, ?)", entry)
                 digest.update(repr(entry).encode())
         return digest.hexdigest()
 
     def choose(self, top: int | None) -> None:
-        """Which items get the full check: all, or those that the examples rank highest."""
-        ranked = """SELECT key FROM item JOIN result USING (key) WHERE settings = ? AND stage = 'examples' AND rank >= 0
-            ORDER BY rank DESC, item.rowid LIMIT ?"""
+        """Which items get the full check: all, or one copy of each of the stories that the examples rank highest."""
+        ranked = """SELECT key, coalesce(page.item, item.item) FROM item
+            JOIN result USING (key) LEFT JOIN page USING (key)
+            WHERE settings = ? AND stage = 'examples' AND rank >= 0 ORDER BY rank DESC, item.rowid"""
         with self._database as database:
             database.execute("DELETE FROM chosen")
-            query, values = (ranked, (self._settings, top)) if top else ("SELECT key FROM item", ())
-            database.execute(f"INSERT INTO chosen {query}", values)
+            if not top:
+                database.execute("INSERT INTO chosen SELECT key FROM item")
+                return
+            stories: dict[str, tuple[str]] = {}
+            for key, item in database.execute(ranked, (self._settings,)):
+                stories.setdefault(story_key(NewsItem.model_validate_json(item).article) or key, (key,))
+                if len(stories) == top:
+                    break
+            database.executemany("INSERT INTO chosen VALUES (?)", stories.values())
 
     def waiting(self, stage: Stage, *, again: bool) -> list[int]:
         """The items that were never tried or, with `again`, that failed for a passing cause, longest ago first."""
@@ -154,21 +170,25 @@ class Ledger:
 
     def results(self, preset: str) -> Iterator[Result]:
         """One for each row, in order."""
-        query = """SELECT id, problem, cells, coalesce(page.item, item.item), report FROM row
+        query = """SELECT id, problem, cells, place, coalesce(page.item, item.item), report FROM row
             LEFT JOIN item USING (key) LEFT JOIN page USING (key) LEFT JOIN chosen USING (key)
             LEFT JOIN result ON settings = ? AND result.key = row.key
                 AND stage = iif(chosen.key IS NULL, 'examples', 'full')
             ORDER BY position"""
-        for item_id, problem, cells, item, stored in self._database.execute(query, (self._settings,)):
+        for item_id, problem, cells, where, item, stored in self._database.execute(query, (self._settings,)):
             if problem:
                 report = Report.of_unreadable(item_id, problem, Run(preset=preset, models={}))
             else:
                 report = Report.model_validate_json(stored).model_copy(update={"id": item_id})
-            yield Result(json.loads(cells, object_hook=_untagged), item and NewsItem.model_validate_json(item), report)
+            (place, origin), news = json.loads(where), item and NewsItem.model_validate_json(item)
+            yield Result(json.loads(cells, object_hook=_untagged), news, report, place, origin and Origin(*origin))
 
     def wrote(self, run: str, digest: str) -> bool:
-        query = "SELECT 1 FROM written WHERE run = ? AND digest = ?"
-        return self._database.execute(query, (run, digest)).fetchone() is not None
+        """Whether this run wrote such a file, or one with the same settings whose every item is still in the input."""
+        runs = [one for (one,) in self._database.execute("SELECT run FROM written WHERE digest = ?", (digest,))]
+        dropped = "SELECT 1 FROM result WHERE settings = ? AND key NOT IN (SELECT key FROM item)"
+        alike = any(one.startswith(self._settings) for one in runs)
+        return run in runs or (alike and not self._database.execute(dropped, (self._settings,)).fetchone())
 
     def will_write(self, run: str, path: Path, digest: str) -> None:
         with self._database as database:

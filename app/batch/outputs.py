@@ -3,13 +3,15 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from dkfnd.app.batch.ledger import Ledger, Result
 from dkfnd.app.batch.queue_page import write_queue
-from dkfnd.app.batch.sheets import write_csv, write_xlsx
+from dkfnd.app.batch.sheets import write_beside, write_csv, write_xlsx
 from dkfnd.errors import InputError
+from dkfnd.tools.readers.tables import READ_WITH_LINKS
 
 _MOST_COLUMNS = 1000
 
@@ -32,11 +34,15 @@ _FORMATS = {
 
 
 class Output:
-    def __init__(self, path: Path, *inputs: Path | None) -> None:
+    def __init__(self, path: Path, source: Path, *others: Path | None) -> None:
         self.path, self._kind = path, path.suffix.lower()
         if self._kind not in _FORMATS or path.is_dir():
             raise InputError(f"Cannot write {path}; give --out a file that ends in {', '.join(_FORMATS)}.")
-        for given in filter(None, inputs):
+        self._write = _FORMATS[self._kind].write
+        own_workbook = self._kind == source.suffix.lower() == ".xlsx" and source.is_file()
+        if own_workbook and source.stat().st_size <= READ_WITH_LINKS:
+            self._write = partial(write_beside, source)
+        for given in filter(None, [source, *others]):
             if path.exists() and given.exists() and path.samefile(given):
                 raise InputError("--out names the input file; choose another.")
             if self._kind == ".html" and path.resolve().is_relative_to(given.resolve()):
@@ -63,7 +69,7 @@ class Output:
         draft.unlink(missing_ok=True)
         try:
             with draft.open("xb") as file:
-                _FORMATS[self._kind].write(file, ledger.results(preset), [*ledger.columns])
+                self._write(file, ledger.results(preset), [*ledger.columns])
                 file.flush()
                 os.fsync(file.fileno())
             # Hours may have passed since the first look.

@@ -1,19 +1,25 @@
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').toLowerCase();
 const words = document.querySelector("#words");
 const boxes = [...document.querySelectorAll(".filters input[type=checkbox]")];
-const entries = [...document.querySelectorAll(".entry")].map((entry) => [entry, entry.textContent.toLowerCase()]);
+const entries = [...document.querySelectorAll(".entry")].map((entry) => [entry, plain(entry.dataset.words)]);
 
 function filter() {
-  const wanted = words.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const wanted = plain(words.value).split(/\s+/).filter(Boolean);
   const verdicts = boxes.filter((box) => box.checked).map((box) => box.value);
+  const counts = Object.fromEntries(boxes.map((box) => [box.value, 0]));
   for (const [entry, text] of entries) {
-    entry.hidden = !verdicts.includes(entry.dataset.verdict) || !wanted.every((word) => text.includes(word));
+    const matches = wanted.every((word) => text.includes(word));
+    counts[entry.dataset.verdict] += matches;
+    entry.hidden = !matches || !verdicts.includes(entry.dataset.verdict);
   }
   for (const group of document.querySelectorAll(".group, .copies")) {
     group.hidden = !group.querySelector(".entry:not([hidden])");
-    if (group.matches(".copies")) group.open = group.previousElementSibling.hidden;
+    if (group.matches(".copies")) group.open = wanted.length > 0 || group.previousElementSibling.hidden;
   }
-  document.querySelector("#showing").textContent = entries.filter(([entry]) => !entry.hidden).length;
+  for (const box of boxes) box.parentElement.querySelector(".count").textContent = counts[box.value];
+  document.querySelector("#showing").textContent = verdicts.reduce((sum, verdict) => sum + counts[verdict], 0);
 }
 
 document.querySelector(".filters").addEventListener("input", filter);
-filter();
+// Going Back, a browser restores the controls after the script has run.
+addEventListener("pageshow", () => setTimeout(filter));

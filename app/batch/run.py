@@ -1,6 +1,5 @@
 """The course of a batch: read everything, check what is not yet done, try failures again, and write."""
 
-import hashlib
 import logging
 import time
 from collections import Counter
@@ -20,7 +19,7 @@ from dkfnd.app.terminal import say
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.given import open_examples
-from dkfnd.tools.presenting.wording import counted
+from dkfnd.tools.presenting.wording import counted, evidence_state
 from dkfnd.tools.readers.lists import as_claims
 from dkfnd.tools.readers.row import Row, plain_name
 from dkfnd.tools.readers.rows import WHOLE_TEXT
@@ -57,7 +56,7 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
 
     made_with = signature(settings, examples)
     with Ledger.open(settings.home, job.outs[0], made_with) as ledger:
-        run = hashlib.sha256(f"{made_with} {ledger.read(rows)} {job.top}".encode()).hexdigest()
+        run = f"{made_with} {ledger.read(rows)} {job.top}"
         _check_input(job, ledger, settings)
         for output in outputs:
             output.check(ledger, run, overwrite=job.overwrite)
@@ -172,9 +171,12 @@ def _with_failures_in_a_row(outcomes: Iterable[Outcome]) -> Iterator[tuple[int, 
 def _sum_up(job: Job, ledger: Ledger, run: str, preset: str) -> None:
     counts: Counter[str] = Counter()
     for result in ledger.results(preset):
-        counts.update([result.report.verdict, *["again"] * result.report.run.incomplete])
+        counts.update([result.report.verdict, evidence_state(result.report), *["again"] * result.report.run.incomplete])
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in ("fake", "real", "unverified", "error"))
     summary = f"{counted(ledger.rows, 'item')}: {verdicts}."
+    summary += "".join(
+        f" Evidence {state} for {counts[state]:,}." for state in ("not sought", "failed") if counts[state]
+    )
     say(f"Wrote {', '.join(map(str, job.outs))}. {summary}", "")
     if counts["again"]:
         say(f"{counts['again']:,} met a failure that may pass. Run the same command to try only those again.", "yellow")

@@ -66,7 +66,7 @@ def create_app(
     app.add_exception_handler(DkfndError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     app.include_router(check_routes(queue, history))
-    app.include_router(report_routes(history, bank, detector.parts.archive.archive))
+    app.include_router(report_routes(history, bank, detector.parts.archive.archive, detector.parts.follow_up))
 
     @app.get("/health")
     async def health() -> Health:
@@ -78,7 +78,7 @@ def create_app(
         return Setup(
             preset=settings.preset,
             sources=[source.name for source in detector.parts.sources],
-            examples=len(examples()) if examples else 0,
+            examples=len(bank.examples() if bank is examples else examples() if examples else ()),
             bank=bank.name,
             bank_in_use=bank is examples,
             archive_in_use=detector.parts.asks_the_archive,

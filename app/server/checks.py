@@ -1,8 +1,7 @@
 """The routes that check an item."""
 
 import asyncio
-import json
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,19 +11,17 @@ from pydantic import model_validator
 from sse_starlette import EventSourceResponse
 
 from dkfnd.app.server.check_queue import CheckQueue
+from dkfnd.app.server.events import Message, as_events
 from dkfnd.app.server.history import History
-from dkfnd.errors import DkfndError
+from dkfnd.errors import InputError, PageError
 from dkfnd.event import Event
-from dkfnd.item import NewsItem
+from dkfnd.item import Evidence, NewsItem
 from dkfnd.report import Report, Value
 from dkfnd.settings import Settings
-from dkfnd.tools.presenting.follow_up import as_statement
 from dkfnd.tools.readers.items import only_item
+from dkfnd.tools.readers.pasted import with_its_headline
 from dkfnd.tools.readers.rows import rows_in
 from dkfnd.tools.readers.text import kind_of
-
-# The page takes a longer silence for a lost connection.
-_SECONDS_BETWEEN_PINGS = 5
 
 
 class Problem(Value):
@@ -69,9 +66,9 @@ def check_routes(queue: CheckQueue, history: History) -> APIRouter:
 
         With `keep` the report joins the history, and a last event, `kept`, holds its `entry`.
         """
-        news = item.model_copy(update={"text": as_statement(item.text)}) if keep else item
+        news = with_its_headline(item) if keep else item
         events = queue.admit(news, request.is_disconnected, tokens=True)
-        return EventSourceResponse(_sent(events, history if keep else None), ping=_SECONDS_BETWEEN_PINGS, sep="\n")
+        return as_events(_sent(events, history if keep else None))
 
     reading = asyncio.Lock()
 
@@ -82,25 +79,25 @@ def check_routes(queue: CheckQueue, history: History) -> APIRouter:
         async with reading:
             return await asyncio.to_thread(lambda: only_item(rows_in(data, name, kind_of(Path(name)))))
 
+    @routes.post("/evidence")
+    def evidence(given: Item) -> Evidence:
+        """A passage to supply with an item: the text as it is, or the article behind a link."""
+        try:
+            read = queue.detector.steps.read_link(given) if given.is_link else given
+        except PageError as error:
+            raise InputError(str(error)) from None
+        return Evidence(text=read.text or read.title, url=read.url, title=read.title, date=read.date)
+
     return routes
 
 
-async def _sent(events: AsyncGenerator[Event, None], history: History | None) -> AsyncIterator[dict[str, str]]:
+async def _sent(events: AsyncGenerator[Event, None], history: History | None) -> AsyncGenerator[Message, None]:
     item = None
-    try:
-        async with aclosing(events):
-            async for event in events:
-                item = event.item or item
-                # The report goes first, so that a history that fails cannot withhold it.
-                yield _message(
-                    {key: value for key, value in event.model_dump(mode="json").items() if value is not None}
-                )
-                if history and item and event.report:
-                    kept = await asyncio.to_thread(history.add, item, event.report)
-                    yield _message({"type": "kept", "entry": kept.model_dump(mode="json")})
-    except DkfndError as error:
-        yield _message({"type": "error", "detail": str(error)})
-
-
-def _message(data: dict[str, Any]) -> dict[str, str]:
-    return {"event": data["type"], "data": json.dumps(data)}
+    async with aclosing(events):
+        async for event in events:
+            item = event.item or item
+            # The report goes first, so that a history that fails cannot withhold it.
+            yield {key: value for key, value in event.model_dump(mode="json").items() if value is not None}
+            if history and item and event.report:
+                kept = await asyncio.to_thread(history.add, item, event.report)
+                yield {"type": "kept", "entry": kept.model_dump(mode="json")}

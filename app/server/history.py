@@ -77,9 +77,6 @@ class History:
 
         self._change(entry_id, added)
 
-    def set_label(self, entry_id: str, label: Label) -> None:
-        self._change(entry_id, lambda entry: entry.model_copy(update={"label": label}))
-
     def delete(self, entry_id: str | None) -> None:
         """With `None`, all of it."""
         with self._database.transaction(write=True) as database:

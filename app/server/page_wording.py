@@ -4,13 +4,16 @@ import json
 from itertools import groupby
 
 from dkfnd.tools.presenting.wording import (
+    ADVICE,
     BASES,
     FINDINGS,
     LEAST_SHOWN,
     MATCHES,
     REASONS,
+    SIDES,
     STANCES,
     STANDINGS,
+    VERDICTS,
     chance_in_words,
 )
 
@@ -23,13 +26,16 @@ def wording_module() -> str:
     probabilities = (step / _STEPS for step in range(_STEPS + 1))
     chances = [(next(run), words) for words, run in groupby(probabilities, chance_in_words)]
     tables = {
+        "ADVICE": ADVICE.pattern,
         "BASES": BASES,
         "CHANCES": chances,
         "FINDINGS": FINDINGS,
         "LEAST_SHOWN": LEAST_SHOWN,
         "MATCHES": MATCHES,
         "REASONS": REASONS,
+        "SIDES": SIDES,
         "STANCES": STANCES,
         "STANDINGS": STANDINGS,
+        "VERDICTS": VERDICTS,
     }
     return "".join(f"export const {name} = {json.dumps(table)};\n" for name, table in tables.items())

@@ -20,6 +20,7 @@ from dkfnd.graph.presets.choice import open_parts
 from dkfnd.graph.presets.default import Readers, outside_steps
 from dkfnd.tools.claims.sentences import SentenceReader
 from dkfnd.tools.claims.stance import StanceReader
+from dkfnd.tools.conversation.topics import TOPICS
 from dkfnd.tools.evidence.pooling import Weights, features
 from dkfnd.tools.evidence.reading import Reader, Reading
 from dkfnd.tools.factchecks.matching import Matcher
@@ -33,7 +34,7 @@ COUNTS = {
     "emergent_articles": 2, "basil": 2,
 }  # fmt: skip
 _FOLDS = 3
-_STAGES = ("kinds", "ranking", "evidence", "ratings", "matching")
+_STAGES = ("kinds", "ranking", "evidence", "ratings", "matching", "topics")
 _POSTS_RANKED, _POSTS_COMPARED = 420, 170
 
 
@@ -86,6 +87,9 @@ def main() -> None:
     elif given.stage == "ratings":
         fit = RATINGS.fit(readers.ratings.classifier.encoder, RATINGS.examples())
         (given.tools / "factchecks/ratings.npz").write_bytes(fit.as_bytes())
+    elif given.stage == "topics":
+        fit = TOPICS.fit(readers.stances.classifier.encoder, TOPICS.examples())
+        (given.tools / "conversation/topics.npz").write_bytes(fit.as_bytes())
     elif given.stage == "matching":
         posts = []
         for name in SETS:

@@ -108,7 +108,7 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
         fake_rate=settings.fake_rate,
         force=settings.force,
     )
-    return InsideSteps(resemblance.find, resemblance.judge, resemblance.determine)
+    return InsideSteps(resemblance.find, resemblance.judge, resemblance.determine, examples)
 
 
 def claim_finder(parts: Parts) -> ClaimFinder:

@@ -59,6 +59,7 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
         Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours),
         LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
         parts.determination.from_examples,
+        examples,
     )
 
 

@@ -86,9 +86,7 @@ def test_the_tool_needs_only_a_text_and_tells_an_agent_what_was_wrong_with_it():
 
 def test_the_chat_graph_refuses_a_picture_that_it_would_have_to_fetch():
     message = HumanMessage([{"type": "image_url", "image_url": {"url": "https://pictures.example/1.png"}}])
-    assert (
-        "the file itself" in chat_graph(build_graph(**options())).invoke({"messages": [message]})["messages"][-1].text
-    )
+    assert "the file itself" in chat_graph(Detector(**options())).invoke({"messages": [message]})["messages"][-1].text
 
 
 @pytest.mark.models

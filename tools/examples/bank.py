@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import Example, NewsItem
-from dkfnd.tools.readers.items import Placed, as_bank, distinct, refuse
+from dkfnd.tools.readers.items import Placed, distinct, refuse
 from dkfnd.tools.storage.database import Database
 
 FORMAT_VERSION = 1
@@ -29,7 +29,10 @@ def check_size(count: int, name: str) -> None:
 
 
 class Bank:
-    """Called, it gives its examples as they are now: the very same tuple, until something changes."""
+    """Called, it gives its examples as they are now: the very same tuple, until something changes.
+
+    While it lacks a class it gives none, so that a first mark or a changed one breaks no check.
+    """
 
     def __init__(self, home: Path, name: str) -> None:
         if not _NAME.fullmatch(name):
@@ -58,7 +61,8 @@ class Bank:
         with self._transaction() as database:
             (mark,) = database.execute("SELECT mark FROM revision").fetchone()
             if mark != self._latest[0]:
-                self._latest = mark, as_bank(self._placed(database), f"The bank {self.name}")
+                examples = tuple(example for _, example in self._placed(database))
+                self._latest = mark, examples if len({example.label for example in examples}) == 2 else ()
         return self._latest[1]
 
     def examples(self) -> list[Example]:
@@ -93,6 +97,10 @@ class Bank:
                     if held.item.wording == example.item.wording:
                         database.execute("UPDATE example SET label = ? WHERE id = ?", (example.label, held.item.id))
         self.add([("the marked item", example)], f"The bank {self.name}")
+
+    def example_of(self, item: NewsItem) -> Example | None:
+        held = self.examples() if self._path.exists() else ()
+        return next((example for example in held if example.item.wording == item.wording), None)
 
     def remove(self, ids: Sequence[str]) -> None:
         with self._transaction(write=True) as database:

@@ -21,6 +21,8 @@ from dkfnd.tools.runtime import journal
 from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
 
 T = TypeVar("T")
+# For a reply that is streamed: what may be shown of its text so far.
+Live = Callable[[str], str] | None
 
 ATTEMPTS = 3
 # Keeps raw replies out of LangGraph's `messages` stream.
@@ -79,9 +81,14 @@ class ChatModel:
             opinion = question.parse(reply.text) if as_json else parse_verdict(reply.text)
             return opinion.model_copy(update={"p_fake": _p_fake(reply, opinion)})
 
-        return self._ask(question, read, live=journal.is_watched())
+        return self._ask(question, read, live=_explanation_in if journal.is_watched() else None)
 
-    def _ask(self, question: Question[Any], read: Callable[[AIMessage], T], *, live: bool = False) -> T:
+    def write(self, prompt: Prompt, shown: Callable[[str, bool], str]) -> str:
+        """Prose. `shown` gives the part of a reply, so far or whole, that may be shown, or raises `ValueError`."""
+        live = (lambda text: shown(without_thinking(text), False)) if journal.is_watched() else None
+        return self._ask(Question(prompt, {}, str), lambda reply: shown(without_thinking(reply.text), True), live=live)
+
+    def _ask(self, question: Question[Any], read: Callable[[AIMessage], T], *, live: Live = None) -> T:
         text = question.prompt.render(EstimatedTokens(), self._budget)
         if text != question.prompt.render(EstimatedTokens(), sys.maxsize):
             journal.note("Texts were shortened to fit the LLM's context; if it has more, set DKFND_LLM_CONTEXT.")
@@ -91,7 +98,9 @@ class ChatModel:
             journal.stop_if_asked()
             try:
                 with journal.inside_a_model():
-                    reply = self._send([HumanMessage(text + reminder)], question.schema, attempt, live and not attempt)
+                    reply = self._send(
+                        [HumanMessage(text + reminder)], question.schema, attempt, None if attempt else live
+                    )
                 journal.count_tokens(reply.usage_metadata["total_tokens"] if reply.usage_metadata else 0)
                 if is_cut_in_its_thinking(reply):
                     raise ValueError("it was cut off before its answer")
@@ -107,9 +116,9 @@ class ChatModel:
             problem += ", and it ran out of tokens (raise DKFND_MAX_NEW_TOKENS)"
         raise ReplyError(f"{self.name} gave no usable reply in {ATTEMPTS} tries: {problem}.")
 
-    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: bool) -> AIMessage:
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: Live) -> AIMessage:
         try:
-            return relayed(self._model.stream(messages, QUIET)) if live else self._model.invoke(messages, QUIET)
+            return relayed(self._model.stream(messages, QUIET), live) if live else self._model.invoke(messages, QUIET)
         except StoppedError:
             raise
         except Exception as error:  # noqa: BLE001 - each provider has its own types, and their text may hold a key
@@ -122,21 +131,26 @@ def is_cut_in_its_thinking(reply: AIMessage) -> bool:
     return reply.response_metadata.get("finish_reason") == "length" and not opens_rightly
 
 
-def relayed(chunks: Iterable[AIMessage]) -> AIMessage:
-    """The whole reply. Its explanation is passed on as it comes, once a verdict has opened it; nothing else is."""
+def _explanation_in(reply: str) -> str:
+    """Once a verdict has opened it. Its first word may yet turn out to be a label, such as "Reason:"."""
+    explanation = parse_verdict(reply).explanation
+    return explanation if " " in explanation and explanation != NO_REASON else ""
+
+
+def relayed(chunks: Iterable[AIMessage], shown: Callable[[str], str]) -> AIMessage:
+    """The whole reply. What may be `shown` of it is passed on as it comes, and nothing else is."""
     whole: Any = None
     sent = ""
     for chunk in chunks:
         journal.stop_if_asked()
         whole = chunk if whole is None else whole + chunk
         try:
-            explanation = parse_verdict(whole.text).explanation
+            words = shown(whole.text)
         except ValueError:
             continue
-        # The first word may yet turn out to be a label, such as "Reason:".
-        if " " in explanation and explanation != NO_REASON and explanation.startswith(sent):
-            journal.stream(explanation[len(sent) :])
-            sent = explanation
+        if words.startswith(sent):
+            journal.stream(words[len(sent) :])
+            sent = words
     if not isinstance(whole, AIMessage):
         raise ValueError("it is empty")
     return whole

@@ -13,7 +13,7 @@ from pydantic import HttpUrl, SecretStr
 from dkfnd.errors import ModelUnavailableError, ReplyError, StoppedError
 from dkfnd.prompts.reply import object_schema
 from dkfnd.tools.llm.base import Sampling
-from dkfnd.tools.llm.chat import QUIET, ChatModel, is_cut_in_its_thinking, relayed
+from dkfnd.tools.llm.chat import QUIET, ChatModel, Live, is_cut_in_its_thinking, relayed
 from dkfnd.tools.runtime.retries import Setback, asked_wait, retried
 
 T = TypeVar("T")
@@ -65,7 +65,7 @@ class ServedModel(ChatModel):
     def identity(self) -> str:
         return self._identity
 
-    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: bool) -> AIMessage:
+    def _send(self, messages: list[BaseMessage], schema: dict[str, Any], attempt: int, live: Live) -> AIMessage:
         """Servers differ in the options that they take. One that is refused is left out, and never put back."""
         refused = set(self._refused)
         while True:
@@ -74,7 +74,7 @@ class ServedModel(ChatModel):
                 del options["max_completion_tokens"]
             body = {key: value for part in options.values() for key, value in part.items()}
             try:
-                reply = self._post(messages, body, live and "stream" not in refused)
+                reply = self._post(messages, body, None if "stream" in refused else live)
             except _CannotStreamError:
                 refused.add("stream")
             except openai.APIStatusError as error:
@@ -110,12 +110,12 @@ class ServedModel(ChatModel):
         options: dict[str, dict[str, Any]] = {name: {name: value} for name, value in plain.items()}
         if "verdict" in schema.get("properties", ()):
             options["logprobs"] = {"logprobs": True, "top_logprobs": 20}
-        if attempt:
+        if attempt and schema:
             form = {"name": "reply", "strict": "prefixItems" not in str(schema), "schema": object_schema(reply=schema)}
             options["response_format"] = {"response_format": {"type": "json_schema", "json_schema": form}}
         return options
 
-    def _post(self, messages: list[BaseMessage], body: dict[str, Any], live: bool) -> AIMessage:
+    def _post(self, messages: list[BaseMessage], body: dict[str, Any], live: Live) -> AIMessage:
         """The server's own words stay out of every error, since some repeat the key."""
         where = f"The server at {self._server}"
         try:
@@ -123,7 +123,8 @@ class ServedModel(ChatModel):
             if not live:
                 return self._retried(lambda: self._model.invoke(messages, QUIET, extra_body=body, stream=False))
             try:
-                reply = relayed(self._retried(lambda: _begun(self._model.stream(messages, QUIET, extra_body=body))))
+                chunks = self._retried(lambda: _begun(self._model.stream(messages, QUIET, extra_body=body)))
+                reply = relayed(chunks, live)
             except (StoppedError, openai.OpenAIError):
                 raise
             except Exception:  # noqa: BLE001 - a stream that breaks raises whatever the client's HTTP library does

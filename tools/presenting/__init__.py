@@ -1,1 +1,1 @@
-"""A report in words, Markdown and ClaimReview, and answers to follow-ups."""
+"""A report in words, Markdown and ClaimReview."""

@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from dkfnd.report import JudgedEvidence, Report
+from dkfnd.report import JudgedClaim, JudgedEvidence, Report
 from dkfnd.tools.presenting.wording import (
-    BASES,
     FINDINGS,
-    REASONS,
     about_a_check,
     as_checked,
-    chance_in_words,
+    for_readers,
+    in_a_sentence,
     is_web_link,
     remarks_on,
+    sides_of,
     worth_showing,
 )
+from dkfnd.tools.text.words import words
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
@@ -38,21 +39,18 @@ def _blocks(report: Report) -> Iterator[str]:
     yield f"## {report.verdict.capitalize()}" + (f": {_line(report.headline)}" if report.headline else "")
     if report.url:
         yield _link(report.url, report.url)
-    if report.reason:
-        yield f"**{REASONS[report.reason]}.**"
-    if report.basis != "none":
-        chance = "" if report.p_fake is None else f" It is {chance_in_words(report.p_fake)}."
-        yield f"**The verdict {BASES[report.basis]}.{chance}**"
+    yield f"**{in_a_sentence(report)}**"
     if checks := worth_showing(report.earlier_checks):
         yield "### Checked before"
         yield "\n".join(f"- {_link(check.claim, check.url)} ({_line(about_a_check(check))})" for check in checks)
-        yield "### Why"
-    yield _line(report.explanation)
-    if report.outside.claims:
+    claims = report.outside.claims if report.outside.verdict != "error" else ()
+    # Where the claims settle it, the explanation would only say them again.
+    if not claims or report.basis == "examples" or report.outside.guess:
+        yield _line(for_readers(report.explanation))
+    if claims:
         yield "### Claims"
-        for claim in report.outside.claims:
-            yield f"**{FINDINGS[claim.stance]}{', central' * claim.central}:** {_line(as_checked(claim))}"
-            yield from map(_quotation, claim.evidence)
+        for claim in claims:
+            yield from _claim(claim, report)
     elif passages := [passage for passage in report.outside.evidence if not passage.rating]:
         yield "### Evidence"
         yield from map(_quotation, passages)
@@ -64,7 +62,17 @@ def _blocks(report: Report) -> Iterator[str]:
         yield "\n".join(f"- {example.label}: {_line(example.excerpt)}" for example in report.inside.examples)
     if report.notes:
         yield "### Notes"
-        yield "\n".join(f"- {_line(note)}" for note in report.notes)
+        yield "\n".join(f"- {_line(for_readers(note))}" for note in report.notes)
+
+
+def _claim(claim: JudgedClaim, report: Report) -> Iterator[str]:
+    said_above = words(as_checked(claim)) == words(report.headline)
+    yield f"**{FINDINGS[claim.stance]}:** {'the claim above' if said_above else _line(as_checked(claim))}"
+    if not claim.evidence:
+        yield _line(claim.explanation)
+    for heading, passages in sides_of(claim):
+        yield f"*{heading}*"
+        yield from map(_quotation, passages)
 
 
 def _quotation(passage: JudgedEvidence) -> str:

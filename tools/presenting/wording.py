@@ -2,8 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from typing import Literal
 
-from dkfnd.report import Basis, Claim, EarlierCheck, Finding, JudgedEvidence, Reason, Standing
+from dkfnd.report import (
+    Basis,
+    Claim,
+    EarlierCheck,
+    Finding,
+    JudgedClaim,
+    JudgedEvidence,
+    Reason,
+    Report,
+    Standing,
+    Verdict,
+)
 
 BASES: dict[Basis, str] = {
     "examples": "rests on your examples",
@@ -13,6 +25,16 @@ BASES: dict[Basis, str] = {
 }
 FINDINGS: dict[Finding, str] = {"supported": "Supported", "refuted": "Refuted", "not_enough": "Not enough evidence"}
 STANCES = {"supports": "for", "refutes": "against", "relays": "only passes it on", "neutral": "", "unjudged": ""}
+VERDICTS: dict[Verdict, str] = {"fake": "Fake", "real": "Real", "unverified": "Unverified", "error": "Not checked"}
+# A clause, or a bracket, that names an option, a variable or a command. The page uses this pattern too.
+ADVICE = re.compile(r" \((?:--|raise DKFND_)[^()]*\)|; [^;“”]*?(?:\s--[a-z]|DKFND_|`)[^;“”]*?(?=\.(?: |$))")
+SIDES = {
+    "instead": "What sources say instead",
+    "supports": "For",
+    "refutes": "Against",
+    "neutral": "Also read",
+    "unjudged": "Also read",
+}
 MATCHES = ("Related", "Same claim")
 LEAST_SHOWN = 0.05
 REASONS: dict[Reason, str] = {
@@ -61,6 +83,43 @@ def cited(passage: JudgedEvidence) -> str:
     origin = ", ".join(filter(None, [passage.publisher or passage.title, passage.url, passage.date])) or passage.source
     origin += f"; {standing}" if (standing := STANDINGS[passage.site.standing]) else ""
     return f"“{passage.quote}”" + (f", rated “{passage.rating}”" if passage.rating else "") + f" ({origin})."
+
+
+def in_a_sentence(report: Report) -> str:
+    """The verdict, its reason, what it rests on, and how sure it is."""
+    reason = REASONS[report.reason] if report.reason else ""
+    chance = "" if report.p_fake is None else f"is {chance_in_words(report.p_fake)}"
+    grounds = " and ".join(filter(None, [BASES[report.basis] * (report.basis != "none"), chance]))
+    told = "; ".join(filter(None, [reason[:1].lower() + reason[1:], grounds and f"it {grounds}"]))
+    return f"{VERDICTS[report.verdict]}{': ' * bool(told)}{told}."
+
+
+def deciding_claim(report: Report) -> JudgedClaim | None:
+    """A claim other than the central one may be what made the item fake."""
+    claims = report.outside.claims
+    wrong = (claim for claim in claims if claim.stance == ("supported" if claim.denied else "refuted"))
+    return next(wrong if report.verdict == "fake" else iter(()), claims[0] if claims else None)
+
+
+def sides_of(claim: JudgedClaim) -> list[tuple[str, list[JudgedEvidence]]]:
+    """Its sources under their headings, the side that decides first."""
+    sides: dict[str, list[JudgedEvidence]] = {}
+    for passage in claim.evidence:
+        instead = claim.stance == "refuted" and passage.stance == "refutes" and not passage.rating
+        sides.setdefault(SIDES["instead" if instead else passage.stance], []).append(passage)
+    return list(sides.items())
+
+
+def evidence_state(report: Report) -> Literal["checked", "not sought", "failed"]:
+    """A verdict looks the same whether or not its evidence was read, so a list of them says which."""
+    if report.run.incomplete or report.outside.verdict == "error":
+        return "failed"
+    return "not sought" if report.outside.reason == "not_sought" else "checked"
+
+
+def for_readers(note: str) -> str:
+    """Less any advice that only someone at the command line could take."""
+    return ADVICE.sub("", note)
 
 
 def about_a_check(check: EarlierCheck) -> str:

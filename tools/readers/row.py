@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from dkfnd.errors import InputError
 from dkfnd.settings import FAKE_LABELS
@@ -34,6 +34,15 @@ _PICTURED, _LINKED = "image text", "link text"
 _YES, _NO = ("true", "1", "1.0", "yes", "y"), ("false", "0", "0.0", "no", "n")
 
 
+class Origin(NamedTuple):
+    """Where a row stands in its workbook, and the `links` that its cells carry, by column."""
+
+    sheet: str
+    row: int
+    header_row: int
+    links: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Row:
     """The fields found at `place`, or the `problem` that kept them from being read.
@@ -46,6 +55,7 @@ class Row:
     problem: str | None = None
     cells: Mapping[str, Any] = field(default_factory=dict, compare=False)
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    origin: Origin | None = field(default=None, compare=False)
 
 
 def plain_name(name: object) -> str:

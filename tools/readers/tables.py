@@ -8,12 +8,13 @@ import re
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from dkfnd.errors import InputError, first_line
 from dkfnd.tools.readers.papers import check_unpacked_size
-from dkfnd.tools.readers.row import Columns, Row, content_names, named_row, names_for, own_names, plain_name
+from dkfnd.tools.readers.row import Columns, Origin, Row, content_names, named_row, names_for, own_names, plain_name
 from dkfnd.tools.readers.text import LONGEST_LINE, lines_of
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ NO_HEADER = (
     "or with no header give its number, as in --column text=2"
 )
 OPENING = 100_000
+READ_WITH_LINKS = 5_000_000
+_MOST_CELLS = 20_000_000
 _ROWS_ABOVE_HEADER = 20
 # Broken quotation marks may have lines read again, up to this many times the whole.
 _READINGS = 5
@@ -66,7 +69,8 @@ def workbook_rows(data: bytes, name: str, columns: Columns | None) -> Iterator[R
     try:
         check_unpacked_size(data, name)
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            # Only the slower way of reading, which holds every cell, gives their links.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=len(data) > READ_WITH_LINKS, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         headed = [(sheet, header) for sheet in sheets if (header := _header(_sheet_records(sheet, ""), columns))]
         if not headed:
@@ -75,11 +79,24 @@ def workbook_rows(data: bytes, name: str, columns: Columns | None) -> Iterator[R
             logger.warning("Left out the sheets of %s that are hidden or have no known header: %s.", name, others)
         for sheet, header in headed:
             records = _sheet_records(sheet, f"sheet {sheet.title}, " if len(headed) > 1 else "")
-            yield from _rows(records, header, name, columns, None)
+            yield from (_placed(row, sheet, header) for row in _rows(records, header, name, columns, None))
     except InputError:
         raise
     except Exception as error:  # noqa: BLE001 - each part of a workbook breaks with a type of its own
         raise InputError(f"Cannot read {name} ({first_line(error)}); save it again as .xlsx, or as .csv.") from None
+
+
+def _placed(row: Row, sheet: Any, header: Header) -> Row:
+    """A cell that reads "Open" and carries a link stands for that link."""
+    number = int(row.place.rpartition(" ")[2])
+    cells = () if sheet.parent.read_only else (sheet.cell(number, at + 1) for at in range(len(header.cells)))
+    named = zip(header.cells, cells, strict=False)
+    links = {name: cell.hyperlink.target for name, cell in named if cell.hyperlink and cell.hyperlink.target}
+    link = links.get(row.columns.get("url", "")) or (
+        "url" not in row.fields and links.get(row.columns.get("title", ""))
+    )
+    fields = {**row.fields, "url": link} if link else row.fields
+    return replace(row, fields=fields, origin=Origin(sheet.title, number, header.position + 1, links))
 
 
 def _sheet_records(sheet: Any, prefix: str) -> Iterator[_Record]:
@@ -91,7 +108,10 @@ def _sheet_records(sheet: Any, prefix: str) -> Iterator[_Record]:
         return unescape(cell) if isinstance(cell, str) else "" if cell is None else cell
 
     # Some programs state a sheet's size wrongly.
-    sheet.reset_dimensions()
+    if sheet.parent.read_only:
+        sheet.reset_dimensions()
+    elif sheet.max_row * sheet.max_column > _MOST_CELLS:
+        raise ValueError(f"the sheet {sheet.title} spans over {_MOST_CELLS:,} cells")
     for number, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
         yield _Record(f"{prefix}row {number}", [value(cell) for cell in cells])
 

@@ -87,7 +87,7 @@ def _doubt(probe: Probe, count: int, familiar: bool) -> str | None:
     if not probe.separates:
         return (
             f"Cross-validation does not show that your {count} examples can tell fake from real "
-            f"(AUC {probe.auc:.2f}); add more, or look for wrong labels with `dkfnd examples score`."
+            f"(AUC {probe.auc:.2f}); add more, or look for wrong labels."
         )
     if not familiar:
         return "This item is too unlike your examples for them to apply; add fake and real ones on its topic."

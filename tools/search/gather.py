@@ -71,7 +71,14 @@ def gather(
     if screen.before and any(not period_of(found.date) for found in documents.values() if found.source != SUPPLIED):
         journal.note(f"Results without a date were kept, although they may be from {screen.before} or later.")
     failures = [answer.failure for answer in answers if answer.failure]
-    return Gathered([document for document in documents.values() if document.text], failures)
+    kept = [found for found in documents.values() if found.text and not _is_struck_out(found, item)]
+    if item.struck_out:
+        journal.note(f"A person struck out {len(item.struck_out)} of the sources.")
+    return Gathered(kept, failures)
+
+
+def _is_struck_out(found: Evidence, item: NewsItem) -> bool:
+    return any(one and (one == found.url or (not found.url and one in found.text)) for one in item.struck_out)
 
 
 def _identity(found: Evidence) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dkfnd.report import JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.text.quantities import has_a_near_figure
 
-_NEXT = "Try another --search source, or supply evidence."
+_NEXT = "Try another source, or supply evidence."
 # A side claim of an article makes it fake only when it is this likely to be false.
 _SURELY_FALSE = 0.9
 _NAMED = 4

@@ -6,7 +6,7 @@ from dkfnd.tools.search.gather import Search
 NOT_SOUGHT = Outside(
     verdict="unverified",
     reason="not_sought",
-    explanation="No evidence was supplied and search is off; name a source with --search.",
+    explanation="No evidence was supplied and search is off.",
 )
 
 
@@ -14,7 +14,6 @@ def nothing_found(search: Search, sought: str) -> Outside:
     if search.failure:
         return Outside(verdict="error", reason="failed", explanation=search.failure)
     explanation = (
-        f"Searching {' and '.join(search.places)} for “{sought}” found nothing; "
-        "try another --search source, or supply evidence."
+        f"Searching {' and '.join(search.places)} for “{sought}” found nothing; try another source, or supply evidence."
     )
     return Outside(verdict="unverified", reason="no_evidence", explanation=explanation)

@@ -1,4 +1,4 @@
-// What can be done with a kept report: marking it, copying it and downloading it.
+// What can be done with a kept report: marking it, ruling on it, checking it again, copying it and downloading it.
 
 import { button, el, fill } from "./dom.js";
 import { call, json } from "./server.js";
@@ -6,7 +6,7 @@ import { call, json } from "./server.js";
 const DOWNLOADS = { Markdown: ["markdown", "md"], JSON: ["json", "json"], ClaimReview: ["claimreview", "jsonld"] };
 const RATINGS = ["False", "True", "Misleading", "Partly true", "Satire", "Unproven"];
 
-export function actions(entry, setup, marked) {
+export function actions(entry, setup, { marked, check }) {
   const outcome = el("p.quiet", { role: "status" });
   const telling = (work) => async () => fill(outcome, await work().catch((error) => error.message));
   const exported = (form) => call(`api/history/${entry.id}/as/${form}`);
@@ -15,11 +15,13 @@ export function actions(entry, setup, marked) {
   const choices = { fake: { fake: "Right", real: "Wrong" }, real: { real: "Right", fake: "Wrong" } }[verdict];
   const marks = Object.entries(choices ?? { fake: "Fake", real: "Real" }).map(([label, text]) => {
     const mark = telling(async () => {
-      await json(`api/history/${entry.id}/label`, { method: "POST", body: { label } });
-      for (const other of marks) other.setAttribute("aria-pressed", other === node);
+      const undoing = node.getAttribute("aria-pressed") === "true";
+      await json(`api/history/${entry.id}/label`, undoing ? { method: "DELETE" } : { method: "POST", body: { label } });
+      for (const other of marks) other.setAttribute("aria-pressed", other === node && !undoing);
       marked();
-      const use = setup.bank_in_use ? "The next check learns from it." : `Start the server with --examples ${setup.bank} to use it.`;
-      return `Added to the bank “${setup.bank}” as ${label}. ${use}`;
+      if (undoing) return `Taken out of the bank “${setup.bank}”.`;
+      const use = setup.bank_in_use ? "The next check learns from it." : "This server does not learn from that bank.";
+      return `Added to the bank “${setup.bank}” as ${label}. ${use} Press again to take it out.`;
     });
     const node = button(text, mark, { "aria-pressed": entry.label === label });
     return node;
@@ -49,14 +51,39 @@ export function actions(entry, setup, marked) {
       el("div.row", {}, wasRead && [question, marks]),
       el("div.row", {}, button("Copy", copy), el("span.quiet", {}, "or download"), downloads),
     ),
+    wasRead && recheckForm(entry, telling, check),
     wasRead && rulingForm(entry, setup, telling),
     outcome,
   ];
 }
 
+function mainClaim({ outside: { claims }, headline }) {
+  return (claims.find((claim) => claim.stance === "refuted") ?? claims[0])?.statement ?? headline;
+}
+
+function foldedForm(title, fields, action, work) {
+  const submit = (event) => {
+    event.preventDefault();
+    work();
+  };
+  const labelled = Object.entries(fields).map(([name, field]) => el("label", {}, name, field));
+  return el("details", {}, el("summary.quiet", {}, title), el("form.fields", { onsubmit: submit }, labelled, el("button.primary", {}, action)));
+}
+
+function recheckForm({ item, report }, telling, check) {
+  const wording = mainClaim(report);
+  const claim = el("input", { type: "text", value: wording, required: "" });
+  const source = el("input", { type: "text", placeholder: "A passage, or a link" });
+  const again = telling(async () => {
+    const added = source.value.trim() ? [await json("api/evidence", { method: "POST", body: { text: source.value } })] : [];
+    const reworded = claim.value === wording ? {} : { title: "", text: claim.value, from_picture: false };
+    check({ ...item, ...reworded, id: "", evidence: [...item.evidence, ...added] });
+  });
+  return foldedForm("Correct the claim, or add evidence", { Wording: claim, Evidence: source }, "Check again", again);
+}
+
 function rulingForm(entry, setup, telling) {
-  const { claims } = entry.report.outside;
-  const wording = (claims.find((claim) => claim.stance === "refuted") ?? claims[0])?.statement ?? entry.report.headline;
+  const wording = mainClaim(entry.report);
   const claim = el("input", { type: "text", value: wording, required: "", maxlength: 2000 });
   const rating = el("select", { required: "" }, el("option", { value: "" }, "Choose"), RATINGS.map((name) => el("option", {}, name)));
   const note = el("input", { type: "text", maxlength: 2000, placeholder: "What you found" });
@@ -65,11 +92,5 @@ function rulingForm(entry, setup, telling) {
     await json(`api/history/${entry.id}/ruling`, { method: "POST", body });
     return `Your ruling is in the archive. ${setup.archive_in_use ? "The next repeat will be caught." : "This server does not search it."}`;
   });
-  const submit = (event) => {
-    event.preventDefault();
-    save();
-  };
-  const fields = [el("label", {}, "Claim", claim), el("label", {}, "Rating", rating), el("label", {}, "Note", note)];
-  const form = el("form.fields", { onsubmit: submit }, fields, el("button.primary", {}, "Save the ruling"));
-  return el("details", {}, el("summary.quiet", {}, "Record your own ruling"), form);
+  return foldedForm("Record your own ruling", { Claim: claim, Rating: rating, Note: note }, "Save the ruling", save);
 }

@@ -2,7 +2,13 @@
 
 import { badge, el, link, withLinks } from "./dom.js";
 // The server makes this module, so that the page words a report as the terminal and the exports do.
-import { BASES, CHANCES, FINDINGS, LEAST_SHOWN, MATCHES, REASONS, STANCES, STANDINGS } from "./wording.js";
+import { ADVICE, BASES, CHANCES, FINDINGS, LEAST_SHOWN, MATCHES, REASONS, SIDES, STANCES, STANDINGS, VERDICTS } from "./wording.js";
+
+const AROUND_A_CLAIM = 140;
+
+export function forReaders(note) {
+  return note.replace(new RegExp(ADVICE, "g"), "");
+}
 
 function capitalised(words) {
   return words[0].toUpperCase() + words.slice(1);
@@ -10,6 +16,14 @@ function capitalised(words) {
 
 function chance(p) {
   return capitalised(CHANCES.findLast(([least]) => p >= least)[1]);
+}
+
+// A long stretch with no claim in it is folded, so that every claim can be seen.
+function between(letters) {
+  if (letters.length < 4 * AROUND_A_CLAIM) return letters.join("");
+  const unfold = (event) => event.target.replaceWith(letters.slice(AROUND_A_CLAIM, -AROUND_A_CLAIM).join(""));
+  const more = el("button.plain.more", { onclick: unfold, "aria-label": "Show the text that is folded" }, "[…]");
+  return [letters.slice(0, AROUND_A_CLAIM).join(""), more, letters.slice(-AROUND_A_CLAIM).join("")];
 }
 
 // Offsets count code points, and JavaScript's own do not.
@@ -20,11 +34,11 @@ function marked(text, claims) {
   for (const claim of claims.toSorted((one, other) => one.start - other.start)) {
     if (claim.start < at) continue;
     const title = `${claim.central ? "Central claim" : "Claim"}${claim.stance ? `: ${FINDINGS[claim.stance]}` : ""}`;
-    parts.push(letters.slice(at, claim.start).join(""));
+    parts.push(between(letters.slice(at, claim.start)));
     parts.push(el(claim.stance ? `mark.${claim.stance}` : "mark", { title }, letters.slice(claim.start, claim.end).join("")));
     at = claim.end;
   }
-  return [...parts, letters.slice(at).join("")];
+  return [...parts, between(letters.slice(at))];
 }
 
 export function itemCard({ item, claims = [], concepts = [] }) {
@@ -32,7 +46,7 @@ export function itemCard({ item, claims = [], concepts = [] }) {
   return [
     item.title && el("h2", {}, within("title")),
     (item.url || item.date) && el("p.quiet", {}, link(item.url ?? "", item.url), " ", item.date),
-    item.text && el("p.article", { tabindex: 0 }, within("text")),
+    item.text && el("p.article", { dir: "auto" }, within("text")),
     item.from_picture && el("p.quiet", {}, "These words were read from a picture. The picture itself is not checked."),
     concepts.length > 0 && el("div.row", {}, concepts.map((concept) => el("span.chip", {}, concept))),
   ];
@@ -61,12 +75,13 @@ export function outsideCard({ outside, evidence, words, running }) {
   const passages = (outside?.evidence ?? evidence ?? []).filter((passage) => !passage.rating);
   const claims = outside?.verdict === "error" ? [] : (outside?.claims ?? []);
   const doing = evidence ? "Reading the passages" : "Searching for evidence";
-  const rows = claims.map((claim) => el("li", {}, badge(claim.stance, FINDINGS[claim.stance]), claim.statement));
+  const tally = Object.entries(FINDINGS).map(([stance, name]) => [stance, name, claims.filter((claim) => claim.stance === stance).length]);
+  const rows = tally.filter(([, , count]) => count).map(([stance, name, count]) => el("li", {}, badge(stance, name), `${count} claim${count === 1 ? "" : "s"}`));
   const distinct = [...new Map(passages.toReversed().map((passage) => [passage.quote, passage])).values()].reverse();
   const count = `${distinct.length} passage${distinct.length === 1 ? "" : "s"} ${outside ? "read" : "found"}`;
   return [
     heading("The evidence", outside),
-    outside ? !rows.length && el("p", {}, outside.explanation) : pending(doing, words.outside_determine, running),
+    outside ? !rows.length && el("p", {}, forReaders(outside.explanation)) : pending(doing, words.outside_determine, running),
     rows.length > 0 && el("ul", { "aria-label": "Claims" }, rows),
     distinct.length > 0 && el("details", {}, el("summary.quiet", {}, count), distinct.map(quotation)),
   ];
@@ -84,7 +99,7 @@ function quotation(passage) {
   const remarks = [passage.date, STANDINGS[passage.site.standing], passage.rating && `rated ${passage.rating}`, stance];
   const about = [...remarks, passage.caveat && `it ${passage.caveat}`].filter(Boolean).map((part) => ` · ${part}`);
   const source = link(passage.title || passage.url || passage.source, passage.url);
-  return el(`figure.quotation.${passage.stance}`, {}, el("blockquote", {}, passage.quote), el("figcaption", {}, source, about));
+  return el(`figure.quotation.${passage.stance}`, { "data-source": passage.url || passage.quote }, el("blockquote", { dir: "auto" }, passage.quote), el("figcaption", {}, source, about));
 }
 
 function earlierChecks(checks) {
@@ -104,37 +119,43 @@ function meter(p) {
   return el("div.chance", {}, chance(p), el("div.meter", { "aria-hidden": true }, bar));
 }
 
+function claimSection(claim, saidAbove) {
+  const sides = Map.groupBy(claim.evidence, (passage) => {
+    const instead = claim.stance === "refuted" && passage.stance === "refutes" && !passage.rating;
+    return SIDES[instead ? "instead" : passage.stance];
+  });
+  const wording = !saidAbove && el("strong", {}, claim.statement, claim.denied && " (which the item calls false)");
+  return el(
+    "section.claim",
+    {},
+    el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", wording),
+    !sides.size && el("p.quiet", {}, claim.explanation),
+    [...sides].map(([side, passages]) => {
+      const more = passages.length > 2 && el("details", {}, el("summary.quiet", {}, `${passages.length - 2} more`), passages.slice(2).map(quotation));
+      return [el("h3", {}, side), passages.slice(0, 2).map(quotation), more];
+    }),
+  );
+}
+
 export function verdictCard(report) {
-  const { claims, unchecked, guess } = report.outside;
-  const quoted = claims.filter((claim) => claim.evidence.length);
-  // Where the quotations are shown, the explanation would only repeat them.
-  const speaksForItself = ["evidence", "both"].includes(report.basis) && quoted.length && !guess && !claims.some((claim) => claim.denied);
-  const open = report.verdict === "real" ? claims.filter((claim) => claim.stance === "not_enough") : [];
-  const lead = speaksForItself ? [quoted.find((claim) => claim.stance === "refuted") ?? quoted[0]] : [];
-  const shown = (claim) => [
-    el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", el("strong", {}, claim.statement)),
-    claim.evidence.filter((passage) => !passage.rating).map(quotation),
-  ];
-  const others = quoted.filter((claim) => !lead.includes(claim));
+  const { unchecked, guess, verdict } = report.outside;
+  const claims = verdict === "error" ? [] : report.outside.claims;
+  const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const saidAbove = claims.length === 1 && !claims[0].denied && plain(claims[0].statement) === plain(report.headline);
   const grounds = [REASONS[report.reason], report.basis !== "none" && capitalised(BASES[report.basis])];
   const basis = grounds.filter(Boolean).map((words) => `${words}. `);
   const failed = report.run.incomplete && report.verdict !== "error";
+  const withheld = unchecked.some((sentence) => sentence.withholds);
+  const folded = (title, lines, open) =>
+    lines.length > 0 && el("details", open ? { open: "" } : {}, el("summary.quiet", {}, title), lines.map((line) => el("p.quiet", {}, line)));
   return [
-    el(
-      "header",
-      {},
-      el("div", {}, el("h2", {}, report.verdict === "error" ? "Not checked" : report.verdict), el("span.quiet", {}, basis)),
-      report.p_fake != null && meter(report.p_fake),
-    ),
+    el("header", {}, el("div", {}, el("h2", {}, VERDICTS[report.verdict]), el("span.quiet", {}, basis)), report.p_fake != null && meter(report.p_fake)),
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),
     earlierChecks(report.earlier_checks),
-    !speaksForItself && el("p", {}, withLinks(report.explanation)),
-    lead.map(shown),
-    speaksForItself && open.map((claim) => el("p", {}, badge(claim.stance, FINDINGS[claim.stance]), " ", claim.text)),
-    others.length > 0 && el("details", {}, el("summary.quiet", {}, lead.length ? "Quotations for its other claims" : "Quotations"), others.map(shown)),
-    unchecked.length > 0 &&
-      el("details", {}, el("summary.quiet", {}, "Not checked"), unchecked.map(({ text, why }) => el("p.quiet", {}, `${text} (${why})`))),
-    report.notes.length > 0 &&
-      el("details", failed ? { open: "" } : {}, el("summary.quiet", {}, "Notes"), report.notes.map((note) => el("p.quiet", {}, note))),
+    // Where the claims settle it, the explanation would only say them again.
+    (!claims.length || guess || report.basis === "examples") && el("p", {}, withLinks(forReaders(report.explanation))),
+    claims.map((claim) => claimSection(claim, saidAbove)),
+    folded("Not checked", unchecked.map(({ text, why }) => `${text} (${why})`), withheld),
+    folded("Notes", report.notes.map(forReaders), failed),
   ];
 }

@@ -1,22 +1,26 @@
-// The page: the composer, the thread, the history, and the state of the server.
+// The page: the composer, the thread, its address, and the state of the server.
 
 import { actions } from "./actions.js";
+import { forReaders } from "./cards.js";
 import { Check } from "./check.js";
-import { badge, button, el, fill } from "./dom.js";
-import { Lost, call, checkEvents, json, listeners } from "./server.js";
+import { button, el, fill } from "./dom.js";
+import { HistoryList } from "./history.js";
+import { Lost, events, json, listeners } from "./server.js";
 
-const HISTORY_PAGE = 100;
-const LONGEST_QUESTION = 200;
-const PROMPTS = ["Why?", "What is the source?", "How sure are you?"];
+const PROMPTS = ["Why?", "What is the source?", "How sure are you?", "Write a reply that I can send"];
 const BANNERS = {
   loading: ["unverified", "The models are loading; the first time, they are also downloaded. A check will wait for them."],
-  failed: ["fake", "A model could not be loaded. Run “dkfnd doctor” on the server to see why."],
+  failed: ["fake", "A model could not be loaded. The server's log says why."],
   lost: ["fake", "The server cannot be reached. This page will reconnect by itself."],
 };
 
 const $ = (id) => document.getElementById(id);
-let setup, running, current, serverState;
-let listed = [];
+let setup, running, current, serverState, sending;
+const earlier = new HistoryList({
+  open: (id) => mayLeave() && open(id).catch(complain),
+  deleted: (id) => current && (!id || id === current.entry.id) && show(null),
+  complain,
+});
 
 function showState(state) {
   const [tone, text] = BANNERS[state] ?? [];
@@ -26,7 +30,8 @@ function showState(state) {
 
 function complain(error) {
   if (error instanceof Lost) return showState("lost");
-  $("thread").append(el("p.notice.error", { role: "alert" }, error.message));
+  if (error.status === 401) return;
+  $("thread").append(el("p.notice.error", { role: "alert" }, forReaders(error.message)));
   $("thread").lastChild.scrollIntoView({ block: "nearest" });
 }
 
@@ -39,48 +44,25 @@ async function watchServer() {
 }
 
 async function load() {
+  await Promise.all([describe(), earlier.load()]);
+}
+
+async function describe() {
   setup = await json("api/setup");
   const sources = setup.sources.map((name) => name.replace(/^corpus:/, "")).join(", ");
   fill($("setup"), `${setup.examples || "No"} examples · ${sources ? `searches ${sources}` : "search is off"}`);
   fill($("samples"), setup.samples.map((item) => button(item.title || item.text, () => check(item))));
-  await listHistory();
 }
 
-async function listHistory(older = false) {
-  const page = await json(`api/history?skip=${older ? listed.length : 0}`);
-  listed = older ? [...listed, ...page] : page;
-  fill($("entries"), listed.map(historyRow));
-  $("older").hidden = page.length < HISTORY_PAGE;
-  $("clear").hidden = !listed.length;
-  $("no-entries").hidden = listed.length > 0;
-  markCurrent();
+function setCurrent(now) {
+  current = now;
+  earlier.draw(now?.entry.id ?? null);
+  $("message").placeholder = now ? "Ask about this report, or paste another story" : "Paste a story or a link";
+  $("send").textContent = now ? "Send" : "Check";
 }
 
-function historyRow({ id, headline, verdict, checked }) {
-  const today = new Date(checked).toDateString() === new Date().toDateString();
-  const when = new Date(checked).toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" });
-  const opener = { "data-id": id, onclick: () => open(id).catch(complain) };
-  const remover = { "aria-label": `Delete “${headline}”`, onclick: () => remove(id).catch(complain) };
-  return el(
-    "li",
-    {},
-    el("button.plain.open", opener, el("span.title", {}, headline), badge(verdict), el("span.quiet", {}, when)),
-    el("button.plain", remover, "×"),
-  );
-}
-
-function markCurrent() {
-  const id = current?.entry.id;
-  for (const row of document.querySelectorAll("#entries .open")) row.setAttribute("aria-current", row.dataset.id === id);
-  $("message").placeholder = current ? "Ask about this report, or paste another story" : "Paste a story or a link";
-  $("send").textContent = current ? "Send" : "Check";
-}
-
-async function remove(id) {
-  await call(id ? `api/history/${id}` : "api/history", { method: "DELETE" });
-  if (current && (!id || id === current.entry.id)) show(null);
-  await listHistory();
-  $("message").focus();
+function goTo(id) {
+  if (location.hash.slice(1) !== id) history.pushState(null, "", id ? `#${id}` : location.pathname);
 }
 
 function browse(open) {
@@ -88,24 +70,28 @@ function browse(open) {
   $("toggle").setAttribute("aria-expanded", open);
 }
 
+function mayLeave() {
+  return !running || confirm("A check is still running. Stop it?");
+}
+
 function show(view) {
   running?.abort();
-  current = null;
+  setCurrent(null);
   fill($("thread"), view?.node);
   $("welcome").hidden = Boolean(view);
-  history.replaceState(null, "", location.pathname);
+  if (!view) goTo("");
   browse(false);
-  markCurrent();
+  $("scroller").scrollTop = 0;
   $("message").focus();
 }
 
 function settle(view, entry) {
-  current = { view, entry };
-  view.verdict.append(...actions(entry, setup, () => load().catch(complain)));
-  view.node.append(el("div.row.prompts", {}, PROMPTS.map((text) => button(text, () => ask(text).catch(complain)))));
-  for (const exchange of entry.exchanges) view.addExchange(exchange);
-  history.replaceState(null, "", `#${entry.id}`);
-  markCurrent();
+  setCurrent({ view, entry });
+  view.allowStriking((source) => check({ ...entry.item, id: "", struck_out: [...(entry.item.struck_out ?? []), source] }));
+  view.verdict.append(...actions(entry, setup, { marked: () => load().catch(complain), check }).flat().filter(Boolean));
+  view.node.append(el("div.row.prompts", {}, PROMPTS.map((text) => button(text, () => ask(text, true).catch(complain)))));
+  for (const { question, answer } of entry.exchanges) view.addExchange(question)(answer);
+  goTo(entry.id);
 }
 
 async function open(id) {
@@ -115,22 +101,22 @@ async function open(id) {
   settle(view, entry);
 }
 
-async function check(item) {
-  const view = new Check(item);
+async function check(item, otherReading) {
+  const view = new Check(item, otherReading);
   show(view);
   const own = (running = new AbortController());
   $("send").hidden = true;
   $("stop").hidden = false;
   try {
-    for await (const event of checkEvents(item, own.signal)) {
+    for await (const event of events("api/stream?keep=true", item, "kept", own.signal)) {
       if (event.type === "kept") settle(view, event.entry);
       else view.tell(event);
     }
     fill($("spoken"), `Verdict: ${current.entry.report.verdict}.`);
-    view.verdict.scrollIntoView({ block: "nearest" });
-    listHistory().catch(complain);
+    view.verdict.firstChild.scrollIntoView({ block: "nearest" });
+    earlier.load().catch(complain);
   } catch (error) {
-    view.fail(own.signal.aborted ? "Stopped." : error.message, () => check(item));
+    view.fail(own.signal.aborted ? "Stopped." : forReaders(error.message), () => check(item));
     if (error instanceof Lost && !own.signal.aborted) showState("lost");
   }
   if (running !== own) return;
@@ -140,31 +126,40 @@ async function check(item) {
   $("stop").hidden = true;
 }
 
-async function ask(question) {
+// Whether it was a question about the report. If it is gone, as another user may delete it, the message is a new story.
+async function ask(question, about_the_report = false) {
   const { view, entry } = current;
-  const { answer } = await json(`api/history/${entry.id}/ask`, { method: "POST", body: { question } });
-  if (!answer) return false;
-  view.addExchange({ question, answer });
-  view.node.lastChild.scrollIntoView({ block: "nearest" });
-  fill($("spoken"), answer);
-  return true;
-}
-
-// A pasted article often opens with its headline, on a line of its own.
-function itemOf(text) {
-  const [, title, body] = text.match(/^([^\n]{10,200}[^\n.:,])\n+(.{100,})$/s) ?? [];
-  return title ? { title, text: body } : { text };
+  const instead = !about_the_report && button("Check it as a new story instead", () => check({ text: question }));
+  let write;
+  let written = "";
+  try {
+    for await (const event of events(`api/history/${entry.id}/ask/stream`, { question, about_the_report }, "answer")) {
+      if (event.type === "token") written += event.text;
+      if (event.type === "answer") written = event.answer ?? "";
+      if (!written) continue;
+      (write ??= view.addExchange(question, instead))(written);
+      view.node.lastChild.scrollIntoView({ block: "nearest" });
+    }
+  } catch (error) {
+    if (error.status !== 404 || about_the_report) throw error;
+  }
+  fill($("spoken"), written);
+  return Boolean(written);
 }
 
 async function send() {
   const text = $("message").value.trim();
-  if (!text || running) return;
+  if (!text || running || sending) return;
   if (new Blob([JSON.stringify({ text })]).size > setup?.max_bytes) {
     throw new Error(`That is over the ${setup.max_bytes.toLocaleString()} bytes that an item may hold.`);
   }
-  const answered = current && text.length <= LONGEST_QUESTION && (await ask(text));
+  const last = current?.entry.id;
+  sending = true;
+  const answered = await (last ? ask(text) : Promise.resolve(false)).finally(() => (sending = false));
   $("message").value = "";
-  if (!answered) await check(itemOf(text));
+  const askInstead = () => open(last).then(() => ask(text, true)).catch(complain);
+  const doubtful = last && text.length < 200 && !text.includes("://");
+  if (!answered) await check({ text }, doubtful && button("I was asking about the last report", askInstead));
 }
 
 async function upload(file) {
@@ -181,10 +176,15 @@ function takeFile(event, files) {
   upload(files[0]).catch(complain);
 }
 
-async function start() {
+async function followTheAddress() {
   const id = location.hash.slice(1);
-  await load();
   if (/^\w+$/.test(id)) await open(id);
+  else show(null);
+}
+
+async function start() {
+  await load();
+  if (location.hash) await followTheAddress();
 }
 
 $("composer").addEventListener("submit", (event) => {
@@ -206,11 +206,10 @@ $("file").addEventListener("change", (event) => {
 document.addEventListener("paste", (event) => event.clipboardData.getData("text") || takeFile(event, event.clipboardData.files));
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => takeFile(event, event.dataTransfer.files));
+addEventListener("hashchange", () => followTheAddress().catch(complain));
 $("stop").addEventListener("click", () => running?.abort());
-$("fresh").addEventListener("click", () => show(null));
+$("fresh").addEventListener("click", () => mayLeave() && show(null));
 $("toggle").addEventListener("click", () => browse(!document.body.classList.contains("browsing")));
-$("older").addEventListener("click", () => listHistory(true).catch(complain));
-$("clear").addEventListener("click", () => confirm("Delete every check in the history?") && remove().catch(complain));
 $("token-form").addEventListener("submit", (event) => {
   event.preventDefault();
   sessionStorage.setItem("token", $("token").value.trim());
@@ -218,7 +217,10 @@ $("token-form").addEventListener("submit", (event) => {
   fill($("thread"));
   start().catch(complain);
 });
-listeners.needsToken = () => $("sign-in").open || $("sign-in").showModal();
+listeners.needsToken = (oneWasGiven) => {
+  $("wrong-token").hidden = !oneWasGiven;
+  if (!$("sign-in").open) $("sign-in").showModal();
+};
 
 watchServer();
 start().catch(complain);

@@ -7,7 +7,7 @@ const DRAW = { item: itemCard, inside: insideCard, outside: outsideCard, arbiter
 const CARD_OF_NODE = { inside_determine: "inside", outside_determine: "outside", integrated_determine: "arbiter" };
 
 export class Check {
-  constructor(item) {
+  constructor(item, otherReading) {
     this.known = { item, words: {}, running: true };
     this.cards = {
       item: el("section.card.item", { "aria-label": "The item" }),
@@ -18,7 +18,7 @@ export class Check {
     this.status = el("p.quiet.working", {}, "Sending");
     const { inside, outside, arbiter } = this.cards;
     this.sides = el("div.sides", {}, inside, outside);
-    this.node = el("article.check", {}, this.cards.item, this.sides, arbiter, this.status);
+    this.node = el("article.check", {}, otherReading && el("p.row.other", {}, otherReading), this.cards.item, this.sides, arbiter, this.status);
     this.draw("item", "inside", "outside");
   }
 
@@ -76,7 +76,16 @@ export class Check {
     this.node.append(notice);
   }
 
-  addExchange({ question, answer }) {
-    this.node.append(el("p.question", {}, question), el("div.card.answer", {}, withLinks(answer)));
+  allowStriking(strike) {
+    for (const quotation of this.verdict.querySelectorAll("[data-source]")) {
+      quotation.lastChild.append(" ", el("button.plain.strike", { onclick: () => strike(quotation.dataset.source) }, "Strike out"));
+    }
+  }
+
+  // Gives what to call with the answer, as it grows.
+  addExchange(question, otherReading) {
+    const answer = el("div.card.answer");
+    this.node.append(el("p.question", {}, question), answer, el("p.row.other", {}, otherReading));
+    return (text) => fill(answer, withLinks(text));
   }
 }

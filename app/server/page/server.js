@@ -11,25 +11,26 @@ export class Lost extends Error {
 
 export const listeners = { needsToken() {} };
 
-export async function call(path, { method = "GET", body, signal } = {}) {
+export async function call(path, { method = "GET", body, signal, keepalive } = {}) {
   const token = sessionStorage.getItem("token");
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   const sent = body instanceof Blob ? body : body && JSON.stringify(body);
-  const response = await fetch(path, { method, headers, body: sent, signal }).catch(() => {
+  const response = await fetch(path, { method, headers, body: sent, signal, keepalive }).catch(() => {
     throw new Lost();
   });
   if (response.ok) return response;
-  if (response.status === 401) listeners.needsToken();
+  if (response.status === 401) listeners.needsToken(Boolean(token));
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered HTTP ${response.status}.`);
+  throw Object.assign(new Error(problem.detail ?? `The server answered HTTP ${response.status}.`), { status: response.status });
 }
 
 export async function json(path, options) {
   return (await call(path, options)).json();
 }
 
-export async function* checkEvents(item, signal) {
-  const response = await call("api/stream?keep=true", { method: "POST", body: item, signal });
+// The events of a request, up to the one of the type `last`.
+export async function* events(path, body, last, signal) {
+  const response = await call(path, { method: "POST", body, signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (;;) {
@@ -44,7 +45,7 @@ export async function* checkEvents(item, signal) {
       const event = JSON.parse(line.slice(6));
       if (event.type === "error") throw new Error(event.detail);
       yield event;
-      if (event.type === "kept") return;
+      if (event.type === last) return;
     }
   }
 }

@@ -146,13 +146,13 @@ def test_the_queue_ranks_groups_filters_and_keeps_text_as_text(dkfnd, tmp_path, 
         story("The ferry is on time."),
         story(hoax),
         story(HOSTILE[-1], url="javascript:alert(1)"),
-        story(f"{hoax} wow"),
+        story(f"RT @ann: {hoax.upper()}!! https://t.example/1 #dam"),
     ]
     dkfnd("batch", write_rows(tmp_path / "in.jsonl", rows), "--out", tmp_path / "queue.html", *judged)
     with browser_page() as queue:
         queue.goto((tmp_path / "queue.html").as_uri())
         assert queue.locator(".group > .entry .headline").all_inner_texts() == [hoax, rows[0]["text"], HOSTILE[-1]]
-        assert queue.locator(".copies > summary").inner_text() == "1 near-duplicate"
+        assert queue.locator(".copies > summary").inner_text() == "Seen 2 times"
         assert queue.locator("img, a").count() == 0
         queue.locator(".entry > summary").first.click()
         assert queue.locator("blockquote").first.is_visible()
@@ -175,11 +175,14 @@ def test_top_spends_the_searches_on_the_likeliest_fakes(dkfnd, warm, tmp_path, s
     monkeypatch.setenv("DKFND_CLAIMS", "1")
     server.replies = [Reply({"results": []})]
     options = ["--examples", DATA / "examples.jsonl", "--search", "searxng", "--top", 1]
-    assert dkfnd("batch", DATA / "items.jsonl", "--out", tmp_path / "out.jsonl", *options).code == 0
+    assert "not sought for 4" in dkfnd("batch", DATA / "items.jsonl", "--out", tmp_path / "out.jsonl", *options).err
     reports = read_json_lines(tmp_path / "out.jsonl")
     assert [report["id"] for report in reports if report["outside"]["claims"]] == ["tap-water"]
     assert {"Port Ansel" in request.query["q"] for request in server.requests} == {True}
-    assert (reports[1]["outside"]["reason"], "--top" in reports[1]["outside"]["explanation"]) == ("not_sought", True)
+    assert (reports[1]["outside"]["reason"], "likeliest" in reports[1]["outside"]["explanation"]) == (
+        "not_sought",
+        True,
+    )
 
 
 @pytest.mark.parametrize(("nodes", "workers", "share"), [([8, 8, 8], 2, 8), ([8, 8, 8], 4, 4), ([16, 2], 3, 5)])

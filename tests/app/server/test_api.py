@@ -11,7 +11,8 @@ import pytest
 import uvicorn
 
 from dkfnd import Detector
-from dkfnd.app.server import checks, protocol
+from dkfnd.app.server import events as server_events
+from dkfnd.app.server import protocol
 from dkfnd.app.server.api import create_app
 from dkfnd.app.server.check_queue import MOST_WAITING
 from dkfnd.app.server.guard import MAX_BODY_BYTES
@@ -61,16 +62,23 @@ def test_an_item_goes_in_and_a_report_comes_out_and_nothing_is_stored(start):
     assert operation["responses"]["200"]["content"]["application/json"]["schema"]["$ref"].endswith("/Report")
 
 
+@pytest.mark.models
 def test_a_kept_check_can_be_asked_about_marked_and_deleted_after_a_restart(start, tmp_path):
     events = streamed(start(), ITEM)
     assert [event["type"] for event in (*events[:2], *events[-2:])] == ["status", "detected", "report", "kept"]
-    client, path = start(script=["Never asked."]), f"/api/history/{events[-1]['entry']['id']}"
+    client, path = start(script=["It is at https://a.example/ alone."]), f"/api/history/{events[-1]['entry']['id']}"
     assert "https://a.example/" in client.post(f"{path}/ask", json={"question": "source?"}).json()["answer"]
     assert client.post(f"{path}/ask", json={"question": "The bridge fell."}).json() == {"answer": None}
     for label in ("fake", "real"):
         entry = client.post(f"{path}/label", json={"label": label}).json()
     assert (entry["label"], len(entry["exchanges"])) == ("real", 1)
     assert [example.label for example in Bank(tmp_path / "home", "marked").examples()] == ["real"]
+    one_class = start(examples="marked")
+    assert (
+        one_class.post("/api/check", json=ITEM).json()["verdict"],
+        one_class.get("/api/setup").json()["examples"],
+    ) == ("fake", 1)
+    assert client.delete(f"{path}/label").json()["label"] is None
     client.delete(path)
     assert client.get(path).status_code == 404
     assert b"dam burst" not in (tmp_path / "home" / "history.sqlite").read_bytes()
@@ -138,7 +146,7 @@ def test_a_client_that_leaves_frees_its_work(start, path):
 
 
 def test_a_quiet_stream_is_kept_alive(start, monkeypatch):
-    monkeypatch.setattr(checks, "_SECONDS_BETWEEN_PINGS", 0.05)
+    monkeypatch.setattr(server_events, "_SECONDS_BETWEEN_PINGS", 0.05)
     pinged = threading.Event()
     client = start(lambda prompt: pinged.wait(30) and "[This is fake news] It stands.")
     lines = []

@@ -6,10 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from dkfnd.app.demo.data import DATA
-from support import read_json_lines
+from support import ARTICLE, read_json_lines
 from support.browser import browser_page
 from support.processes import BIN, serving
 from support.server import Reply, free_port
+from support.server import page as served
 
 MARKUP = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
@@ -48,7 +49,7 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
             assert (verdict.count(), page.locator(".arbiter").is_visible()) == (0, False)
             searched.set()
 
-            expect(verdict.locator("h2")).to_have_text("fake")
+            expect(verdict.locator("h2")).to_have_text("Fake")
             expect(page.locator(".arbiter")).to_contain_text("A source speaks to the claim")
             expect(page.locator(".item mark.refuted")).to_contain_text("stripped of the Aldous Prize")
             expect(verdict.locator("figcaption a").first).to_contain_text(MARKUP)
@@ -84,8 +85,10 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
 
         monkeypatch.setenv("DKFND_TOKEN", "a-long-enough-token")
         with serving(command, f"{address}/health", tmp_path / "log"):
-            page.get_by_label("This server needs its token.").fill("a-long-enough-token")
-            page.keyboard.press("Enter")
+            for token in ("a-wrong-token", "a-long-enough-token"):
+                expect(page.get_by_text("That token is wrong")).to_be_visible(visible=token != "a-wrong-token")
+                page.get_by_label("This server needs its token.").fill(token)
+                page.keyboard.press("Enter")
             expect(verdict).to_contain_text("SearXNG")
             expect(page.locator("#entries [aria-current=true]")).to_contain_text("ferry")
             page.set_viewport_size({"width": 375, "height": 700})
@@ -109,13 +112,63 @@ def test_a_dropped_file_is_checked_and_an_editors_ruling_catches_the_repeat(tmp_
         verdict = page.get_by_label("Verdict")
         page.goto(address)
         page.locator("#file").set_input_files(tmp_path / "post.txt")
-        expect(verdict.locator("h2")).to_have_text("unverified")
+        expect(verdict.locator("h2")).to_have_text("Unverified")
         page.get_by_text("Record your own ruling").click()
         page.get_by_label("Rating").select_option("False")
-        page.get_by_label("Note").fill(f"It is in the harbour. {MARKUP}")
+        page.get_by_label("Note", exact=True).fill(f"It is in the harbour. {MARKUP}")
         page.get_by_role("button", name="Save the ruling").click()
         expect(verdict).to_contain_text("next repeat will be caught")
         page.locator("#message").fill("The ferry from Orrin went down while sailing to Marrow Island.")
         page.locator("#message").press("Enter")
-        expect(verdict.locator("h2")).to_have_text("fake")
+        expect(verdict.locator("h2")).to_have_text("Fake")
         expect(page.get_by_label("Checked before")).to_contain_text(f"It is in the harbour. {MARKUP}")
+
+
+@pytest.mark.models
+def test_an_editor_corrects_a_check_and_finds_her_way_back(tmp_path, server, monkeypatch):
+    port = free_port()
+    hit = {"content": "Ann Lee was born in Oslo.", "url": "https://www.bbc.com/lee", "publishedDate": "2020-03-04"}
+    server.replies = [lambda request: served(ARTICLE) if request.path == "/dam" else Reply({"results": [hit]})]
+    monkeypatch.setenv("DKFND_SEARXNG_URL", server.url)
+    monkeypatch.setenv("DKFND_PRIVATE_HOSTS", "127.0.0.1")
+    address, command = f"http://127.0.0.1:{port}", [BIN / "dkfnd", "serve", "--search", "searxng", "--port", port]
+    with browser_page() as page, serving(command, f"{address}/health", tmp_path / "log"):
+        verdict, entries = page.get_by_label("Verdict"), page.locator("#entries li")
+
+        def say(text, presses=1):
+            page.locator("#message").fill(text)
+            for _ in range(presses):
+                page.locator("#message").press("Enter")
+
+        page.goto(address)
+        say("Ann Lee was\nborn in Rome.")
+        expect(verdict).to_contain_text("What sources say instead")
+        expect(verdict.locator("figcaption")).to_contain_text("2020-03-04 · an established outlet")
+        say("can that site be trusted?", presses=2)
+        expect(page.locator(".answer")).to_have_text(["bbc.com: an established outlet. It is dated 2020-03-04."])
+        page.get_by_role("button", name="Strike out").click()
+        expect(verdict.locator("h2")).to_have_text("Unverified")
+        assert "--" not in page.locator("#thread").inner_text()
+
+        page.get_by_text("Correct the claim").click()
+        page.get_by_label("Wording").fill("The dam at Lake Orrin came through the storm unharmed.")
+        page.get_by_label("Evidence", exact=True).fill(f"{server.url}/dam")
+        page.get_by_role("button", name="Check again").click()
+        expect(verdict.locator("h2")).to_have_text("Real")
+        expect(verdict.locator("figcaption a")).to_have_attribute("href", f"{server.url}/dam")
+        expect(entries).to_have_count(3)
+        page.go_back()
+        expect(verdict.locator("h2")).to_have_text("Unverified")
+
+        say("Did the mill burn down?")
+        page.get_by_role("button", name="I was asking about the last report").click()
+        expect(page.locator(".question")).to_have_text("Did the mill burn down?")
+
+        entries.first.get_by_role("button", name="Delete").dblclick()
+        expect(page.locator(".doomed")).to_have_count(1)
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator(".doomed")).to_have_count(0)
+
+        page.request.delete(f"{address}/api/history")
+        say("Ann Lee was born in Oslo.")
+        expect(verdict.locator("h2")).to_have_text("Real")

@@ -1,4 +1,4 @@
-"""Follow-up answers, Markdown and ClaimReview."""
+"""Markdown and ClaimReview."""
 
 import json
 
@@ -7,51 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from dkfnd.report import Inside, JudgedClaim, JudgedEvidence, Outside, Report, Run
 from dkfnd.tools.presenting.claim_review import as_claim_review
-from dkfnd.tools.presenting.follow_up import answer_from, as_statement
 from dkfnd.tools.presenting.markdown import as_markdown
-from dkfnd.tools.text.near_duplicates import near_duplicates
-
-
-def report_on(text="The dam burst.", url="https://a.example/dam", basis="evidence"):
-    passage = JudgedEvidence(quote=f"The dam stands, engineers said. {text}", url=url, title=text, stance="refutes")
-    claim = JudgedClaim(text=text, statement=text, central=True, stance="refuted", explanation=text, evidence=[passage])
-    opinion = {"verdict": "fake", "p_fake": 0.9, "explanation": f"{text} It stands."}
-    return Report(
-        id="1",
-        headline=text,
-        basis=basis,
-        **opinion,
-        inside=Inside(verdict="unverified", explanation="No examples."),
-        outside=Outside(**opinion, claims=[claim], evidence=[passage]),
-        notes=[text],
-        run=Run(preset="default", models={}),
-    )
-
-
-@pytest.mark.parametrize(
-    ("message", "answer"),
-    [
-        ("why?", "It stands."),
-        ("Why is it fake", "It stands."),
-        ("what is the source?", "https://a.example/dam"),
-        ("How sure are you?", "90%"),
-        ("What did the engineers say?", "engineers said"),
-        ("Who won the cup in Brazil?", "does not say"),
-        ("The source of the Nile is in Spain.", None),
-        ("Why the mayor sold the harbour to foreign billionaires", None),
-        ("Is it true that the bridge fell down?", None),
-        ("https://a.example/why?", None),
-    ],
-)
-def test_a_question_is_answered_from_the_report_and_a_story_is_not(message, answer):
-    found = answer_from(report_on(), message)
-    assert answer in found if answer else found is None
-
-
-def test_is_it_true_asks_for_a_check():
-    assert as_statement("Is it true that the bridge fell down?") == "the bridge fell down."
+from support.reports import report_on
 
 
 @given(
@@ -78,7 +36,18 @@ def test_a_claim_review_is_a_draft_rated_by_evidence_alone():
     assert json.loads(as_claim_review(report_on(basis="examples")))["reviewRating"]["alternateName"] == "Unverified"
 
 
-def test_near_duplicates_are_grouped_and_empty_texts_are_not():
-    story = "The mayor of Port Ansel secretly sold the whole harbour to foreign billionaires for one crown"
-    texts = [story, "", "The ferry runs every hour from March", f"WOW: {story.upper()}!! Share now", ""]
-    assert near_duplicates(texts) == [[0, 3], [1], [2], [4]]
+def test_an_export_says_the_claim_once_and_gives_no_command_line_advice():
+    report = report_on().model_copy(update={"notes": ["SerpAPI has reached its quota; wait, or use --search web."]})
+    claim = report.outside.claims[0]
+    evidence = [claim.evidence[0].model_copy(update={"quote": "It stands.", "title": "Engineers"})]
+    outside = report.outside.model_copy(update={"claims": [claim.model_copy(update={"evidence": evidence})]})
+    written = as_markdown(report.model_copy(update={"outside": outside, "reason": "refuted"}))
+    assert (written.count("The dam burst"), "--search" in written) == (1, False)
+    assert "Fake: refuted; it rests on the evidence and is 90% likely to be fake." in written
+    assert written.index("What sources say instead") < written.index("> It stands.") < written.index("its quota.")
+
+
+@pytest.mark.parametrize(("reason", "name"), [("partly_false", "Partly false"), ("satire", "Satire")])
+def test_a_claim_review_carries_the_reason(reason, name):
+    review = json.loads(as_claim_review(report_on().model_copy(update={"reason": reason})))
+    assert review["reviewRating"]["alternateName"] == name

@@ -1,0 +1,1 @@
+"""Follow-ups on a report: what a message asks for, and the answer."""
