@@ -19,7 +19,7 @@ from dkfnd.tools.text.quantities import in_terms_of
 from dkfnd.tools.text.sentences import sentence_spans
 from dkfnd.tools.text.words import coverage
 
-_CLEARLY = 0.85
+_CLEARLY, _RELAYS = 0.85, 0.3
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
 _NEAR, _NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
@@ -146,17 +146,22 @@ def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:
     """A page that denies a claim does not also vouch for it, where it quotes it or where it first told it wrongly."""
     denying = {one.passage.url or one.passage.rank for one in witnesses if one.denies > SAYS_SO}
     asserting = {one.passage.url or one.passage.rank for one in witnesses if one.entails > SAYS_SO}
+    relaying = {one.passage.url or one.passage.rank for one in witnesses if one.relays > _RELAYS}
     whole = []
     for one in witnesses:
         page = one.passage.url or one.passage.rank
-        unreasoned = is_bare_verdict(one.passage.quote) and one.passage.site.standing != "fact_checker"
-        if unreasoned and page in asserting:
-            whole.append(Witness(one.passage, caveat="is a verdict with no reason, on a page that says the opposite"))
+        if _is_unreasoned(one) and (page in asserting or page not in relaying):
+            whole.append(Witness(one.passage, caveat="is a verdict with no reason, and on no rumour that it quotes"))
         elif page in denying and one.denies <= SAYS_SO:
             whole.append(replace(one, entails=0.0, asserts=0.0, relays=min(1.0, one.relays + one.asserts)))
         else:
             whole.append(one)
     return whole
+
+
+def _is_unreasoned(witness: Witness) -> bool:
+    """Anyone can plant "This is fake" on a page. It counts from a fact-checker, or after a rumour told as one."""
+    return is_bare_verdict(witness.passage.quote) and witness.passage.site.standing != "fact_checker"
 
 
 def _newest_first(witnesses: Sequence[Witness]) -> list[Witness]:

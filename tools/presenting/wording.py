@@ -29,6 +29,7 @@ VERDICTS: dict[Verdict, str] = {"fake": "Fake", "real": "Real", "unverified": "U
 # A clause, or a bracket, that names an option, a variable or a command. The page uses this pattern too.
 ADVICE = re.compile(r" \((?:--|raise DKFND_)[^()]*\)|; [^;“”]*?(?:\s--[a-z]|DKFND_|`)[^;“”]*?(?=\.(?: |$))")
 SIDES = {
+    "rated": "The checked claim whose rating applies",
     "instead": "What sources say instead",
     "supports": "For",
     "refutes": "Against",
@@ -105,8 +106,10 @@ def sides_of(claim: JudgedClaim) -> list[tuple[str, list[JudgedEvidence]]]:
     """Its sources under their headings, the side that decides first."""
     sides: dict[str, list[JudgedEvidence]] = {}
     for passage in claim.evidence:
-        instead = claim.stance == "refuted" and passage.stance == "refutes" and not passage.rating
-        sides.setdefault(SIDES["instead" if instead else passage.stance], []).append(passage)
+        instead = claim.stance == "refuted" and passage.stance == "refutes"
+        sides.setdefault(SIDES["rated" if passage.rating else "instead" if instead else passage.stance], []).append(
+            passage
+        )
     return list(sides.items())
 
 
@@ -139,7 +142,7 @@ def as_checked(claim: Claim) -> str:
 
 def remarks_on(passage: JudgedEvidence) -> list[str]:
     """What stands under a quotation, after its source."""
-    stance = STANCES["relays" if passage.hearsay else passage.stance]
+    stance = "" if passage.rating else STANCES["relays" if passage.hearsay else passage.stance]
     rating, caveat = passage.rating and f"rated {passage.rating}", passage.caveat and f"it {passage.caveat}"
     return [remark for remark in (passage.date, STANDINGS[passage.site.standing], rating, stance, caveat) if remark]
 

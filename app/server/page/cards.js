@@ -95,7 +95,7 @@ export function arbiterCard({ arbiter, inside, outside, words, running }) {
 }
 
 function quotation(passage) {
-  const stance = STANCES[passage.hearsay ? "relays" : passage.stance];
+  const stance = !passage.rating && STANCES[passage.hearsay ? "relays" : passage.stance];
   const remarks = [passage.date, STANDINGS[passage.site.standing], passage.rating && `rated ${passage.rating}`, stance];
   const about = [...remarks, passage.caveat && `it ${passage.caveat}`].filter(Boolean).map((part) => ` · ${part}`);
   const source = link(passage.title || passage.url || passage.source, passage.url);
@@ -121,8 +121,8 @@ function meter(p) {
 
 function claimSection(claim, saidAbove) {
   const sides = Map.groupBy(claim.evidence, (passage) => {
-    const instead = claim.stance === "refuted" && passage.stance === "refutes" && !passage.rating;
-    return SIDES[instead ? "instead" : passage.stance];
+    const instead = claim.stance === "refuted" && passage.stance === "refutes";
+    return SIDES[passage.rating ? "rated" : instead ? "instead" : passage.stance];
   });
   const wording = !saidAbove && el("strong", {}, claim.statement, claim.denied && " (which the item calls false)");
   return el(

@@ -127,7 +127,11 @@ def test_a_dropped_file_is_checked_and_an_editors_ruling_catches_the_repeat(tmp_
 @pytest.mark.models
 def test_an_editor_corrects_a_check_and_finds_her_way_back(tmp_path, server, monkeypatch):
     port = free_port()
-    hit = {"content": "Ann Lee was born in Oslo.", "url": "https://www.bbc.com/lee", "publishedDate": "2020-03-04"}
+    hit = {
+        "content": "The painter Ann Lee, born in Oslo, has a new show.",
+        "url": "https://www.bbc.com/lee",
+        "publishedDate": "2020-03-04",
+    }
     server.replies = [lambda request: served(ARTICLE) if request.path == "/dam" else Reply({"results": [hit]})]
     monkeypatch.setenv("DKFND_SEARXNG_URL", server.url)
     monkeypatch.setenv("DKFND_PRIVATE_HOSTS", "127.0.0.1")

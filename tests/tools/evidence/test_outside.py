@@ -120,6 +120,12 @@ def test_the_sentence_on_the_subject_is_found_among_those_that_share_the_false_d
     assert "Honolulu" in Detector(search=tmp_path / "wiki").check("Obama was born in Kenya.").explanation
 
 
+def test_a_bare_verdict_counts_only_after_a_rumour_that_is_told_as_one():
+    pages = ("Tom Berg gave a concert in 1990.", "Posts claim that the singer Tom Berg is dead.")
+    found = ({"text": f"{page} Verdict: fake.", "url": "https://bbc.com/1"} for page in pages)
+    assert [check(DEAD, one).verdict for one in found] == ["unverified", "fake"]
+
+
 def test_denials_are_searched_for():
     Detector(search=(source := Results())).check(DEAD)
     assert [(query.claim, query.denials) for query in source.queries] == [(DEAD, False), (DEAD, True)]

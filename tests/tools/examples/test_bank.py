@@ -53,8 +53,8 @@ def test_a_conflict_names_both_rows_and_adds_nothing(dkfnd, bank, tmp_path):
 
 def test_a_bank_of_one_class_can_be_built_but_not_judged_by(dkfnd, bank):
     dkfnd("examples", "remove", "hoax", "2")
-    with pytest.raises(InputError, match=r"no real examples \(stored example 1"):
-        Detector(examples="hoax", search="none")
+    inside = Detector(examples="hoax", search="none").check("The dam burst.").inside
+    assert (inside.verdict, "both fake and real" in inside.explanation) == ("unverified", True)
 
 
 def test_a_name_is_never_a_path(dkfnd):
