@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dkfnd.event import Event
-from dkfnd.report import JudgedEvidence, Opinion, Report
+from dkfnd.report import Inside, JudgedEvidence, Opinion, Report
 from dkfnd.tools.presenting.wording import (
     BASES,
     FINDINGS,
@@ -18,6 +18,7 @@ from dkfnd.tools.presenting.wording import (
     chance_in_words,
     counted,
     remarks_on,
+    shown_as,
     worth_showing,
 )
 
@@ -25,6 +26,7 @@ stdout = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 _COLOURS = {"fake": "red", "real": "green", "unverified": "yellow", "error": "magenta"}
+_OF_A_RESEMBLANCE = "blue"
 _FINDING_COLOURS = {"refuted": "red", "supported": "green", "not_enough": "yellow"}
 _CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
@@ -80,7 +82,8 @@ def show_report(report: Report) -> None:
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
     reason = f". {REASONS[report.reason]}" if report.reason else ""
-    headline = _headline(report).append(f", {BASES[report.basis]}{reason}")
+    failed = ". The search for evidence failed" * (report.outside.verdict == "error" != report.verdict)
+    headline = _headline(report).append(f", {BASES[report.basis]}{reason}{failed}")
     if checks := worth_showing(report.earlier_checks):
         lines = (f"• “{check.claim}” ({about_a_check(check)}) {check.url}" for check in checks)
         table.add_row("Checked before", Group(*map(plain, lines)))
@@ -95,11 +98,17 @@ def show_report(report: Report) -> None:
         table.add_row("Next", plain("Name other sources with --search, or give labelled examples with --examples."))
     run = report.run
     cost = plain(f"{run.preset} preset, {run.llm_calls} LLM calls, {run.seconds:.1f} s")
-    stdout.print(Panel(table, title=plain(report.id), subtitle=cost, border_style=_COLOURS[report.verdict]))
+    stdout.print(
+        Panel(
+            table, title=plain(report.id), subtitle=cost, border_style=_COLOURS.get(shown_as(report), _OF_A_RESEMBLANCE)
+        )
+    )
 
 
 def _headline(opinion: Opinion | Report) -> Text:
-    headline = Text().append(opinion.verdict.upper(), style=f"bold {_COLOURS[opinion.verdict]}")
+    shown: str = shown_as(opinion) if isinstance(opinion, Report) else opinion.verdict
+    shown = f"looks_{shown}" if isinstance(opinion, Inside) and opinion.decided else shown
+    headline = Text().append(shown.replace("_", " ").upper(), style=f"bold {_COLOURS.get(shown, _OF_A_RESEMBLANCE)}")
     return headline.append(_chance(opinion.p_fake))
 
 

@@ -19,6 +19,7 @@ from dkfnd.tools.presenting.wording import (
     for_readers,
     is_web_link,
     remarks_on,
+    shown_as,
     sides_of,
     worth_showing,
 )
@@ -103,6 +104,7 @@ def write_queue(file: BinaryIO, results: Iterable[Result], columns: Sequence[str
         remarks_on=remarks_on,
         evidence_state=evidence_state,
         for_readers=for_readers,
+        shown_as=shown_as,
         sides_of=sides_of,
         states=Counter(evidence_state(entry.report) for entry in entries),
         about_a_check=about_a_check,

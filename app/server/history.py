@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.item import Label, NewsItem
-from dkfnd.report import Report, Value, Verdict
+from dkfnd.report import Basis, Report, Value, Verdict
 from dkfnd.tools.storage.database import Database
 
 FORMAT_VERSION = 1
@@ -26,6 +26,7 @@ class Listed(Value):
     checked: str
     headline: str
     verdict: Verdict
+    basis: Basis
 
 
 class Entry(Value):
@@ -60,7 +61,8 @@ class History:
         return entry
 
     def recent(self, skip: int = 0) -> list[Listed]:
-        query = "SELECT id, checked, headline, verdict FROM entry ORDER BY rowid DESC LIMIT ? OFFSET ?"
+        query = """SELECT id, checked, headline, verdict, json_extract(whole, '$.report.basis') AS basis FROM entry
+            ORDER BY rowid DESC LIMIT ? OFFSET ?"""
         with self._database.transaction() as database:
             database.row_factory = sqlite3.Row
             return [Listed(**dict(row)) for row in database.execute(query, (PAGE, skip))]

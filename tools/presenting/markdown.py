@@ -7,12 +7,14 @@ from urllib.parse import quote
 from dkfnd.report import JudgedClaim, JudgedEvidence, Report
 from dkfnd.tools.presenting.wording import (
     FINDINGS,
+    VERDICTS,
     about_a_check,
     as_checked,
     for_readers,
     in_a_sentence,
     is_web_link,
     remarks_on,
+    shown_as,
     sides_of,
     worth_showing,
 )
@@ -36,7 +38,7 @@ def as_markdown(report: Report) -> str:
 
 
 def _blocks(report: Report) -> Iterator[str]:
-    yield f"## {report.verdict.capitalize()}" + (f": {_line(report.headline)}" if report.headline else "")
+    yield f"## {VERDICTS[shown_as(report)]}" + (f": {_line(report.headline)}" if report.headline else "")
     if report.url:
         yield _link(report.url, report.url)
     yield f"**{in_a_sentence(report)}**"

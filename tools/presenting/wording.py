@@ -25,7 +25,15 @@ BASES: dict[Basis, str] = {
 }
 FINDINGS: dict[Finding, str] = {"supported": "Supported", "refuted": "Refuted", "not_enough": "Not enough evidence"}
 STANCES = {"supports": "for", "refutes": "against", "relays": "only passes it on", "neutral": "", "unjudged": ""}
-VERDICTS: dict[Verdict, str] = {"fake": "Fake", "real": "Real", "unverified": "Unverified", "error": "Not checked"}
+Shown = Verdict | Literal["looks_fake", "looks_real"]
+VERDICTS: dict[Shown, str] = {
+    "fake": "Fake",
+    "real": "Real",
+    "looks_fake": "Looks fake",
+    "looks_real": "Looks real",
+    "unverified": "Unverified",
+    "error": "Not checked",
+}
 # A clause, or a bracket, that names an option, a variable or a command. The page uses this pattern too.
 ADVICE = re.compile(r" \((?:--|raise DKFND_)[^()]*\)|; [^;“”]*?(?:\s--[a-z]|DKFND_|`)[^;“”]*?(?=\.(?: |$))")
 SIDES = {
@@ -86,13 +94,21 @@ def cited(passage: JudgedEvidence) -> str:
     return f"“{passage.quote}”" + (f", rated “{passage.rating}”" if passage.rating else "") + f" ({origin})."
 
 
+def shown_as(report: Report) -> Shown:
+    """Resemblance must not pass for a check, in words or in colour."""
+    if report.basis == "examples" and report.verdict in ("fake", "real"):
+        return "looks_fake" if report.verdict == "fake" else "looks_real"
+    return report.verdict
+
+
 def in_a_sentence(report: Report) -> str:
     """The verdict, its reason, what it rests on, and how sure it is."""
     reason = REASONS[report.reason] if report.reason else ""
     chance = "" if report.p_fake is None else f"is {chance_in_words(report.p_fake)}"
     grounds = " and ".join(filter(None, [BASES[report.basis] * (report.basis != "none"), chance]))
     told = "; ".join(filter(None, [reason[:1].lower() + reason[1:], grounds and f"it {grounds}"]))
-    return f"{VERDICTS[report.verdict]}{': ' * bool(told)}{told}."
+    failed = " The search for evidence failed." * (report.outside.verdict == "error" != report.verdict)
+    return f"{VERDICTS[shown_as(report)]}{': ' * bool(told)}{told}.{failed}"
 
 
 def deciding_claim(report: Report) -> JudgedClaim | None:

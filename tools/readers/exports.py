@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from email.message import EmailMessage
 from email.parser import BytesParser
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from dkfnd.errors import InputError
@@ -19,8 +20,8 @@ logger = logging.getLogger(__name__)
 Entry = tuple[str, dict[str, Any] | None]
 
 _MESSAGE = re.compile(
-    r"[\u200e\ufeff]*\[?(?P<day>\d{1,4}[/.-]\d\d?[/.-]\d{1,4})\.?,? (?P<time>\d\d?[:.]\d\d[^\]-]{0,12}?)(?:\]| -) "
-    r"(?:(?P<sender>[^:]{1,60}): )?(?P<text>.*)"
+    r"[\u200e\ufeff]*\[?(?P<day>\d{1,4}[/.-]\d\d?[/.-]\d{1,4})[.,\s]{1,4}\d\d?[:.]\d\d[^\]–-]{0,12}?(?:\]|\s[-–])\s"
+    r"(?:(?P<sender>[^:]{1,60}):\s)?(?P<text>.*)"
 )
 _NO_WORDS = re.compile(r"<[^<>]{1,80}>|\u200e.*|null|\S+\.\w{3,4} \([^()]+\)|This message was deleted\.?")
 _MAIL_HEADER = re.compile(r"^(?:-+ ?[\w ]+ ?-+|(?:From|To|Cc|Date|Sent|Subject): .*)\n", re.MULTILINE)
@@ -58,17 +59,21 @@ def _tweet(tweet: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def is_a_chat(text: str) -> bool:
-    return bool(_MESSAGE.match(text.lstrip()[:200]))
+    """One message must open the text, but several may have a title above them."""
+    messages = [bool(_MESSAGE.match(line[:200])) for _, line in islice(numbered_lines(text), 20)]
+    return any(messages[:1]) or (any(messages[:4]) and sum(messages) > 1)
 
 
 def chat_entries(text: str) -> Iterator[Entry]:
     """WhatsApp's export, from either kind of phone."""
     messages: list[tuple[int, re.Match[str], list[str]]] = []
-    for number, line in numbered_lines(text.lstrip()):
+    for number, line in numbered_lines(text):
         if opening := _MESSAGE.match(line):
             messages.append((number, opening, [opening["text"]]))
         elif messages:
             messages[-1][2].append(line)
+        else:
+            yield f"line {number}", None
     days = [re.split(r"[/.-]", opening["day"]) for _, opening, _ in messages]
     # One day past the 12th tells the order of them all.
     day_first, month_first = (any(12 < int(day[at]) < 32 and len(day[0]) < 3 for day in days) for at in (0, 1))

@@ -10,6 +10,11 @@ export function forReaders(note) {
   return note.replace(new RegExp(ADVICE, "g"), "");
 }
 
+// Resemblance must not pass for a check, in words or in colour.
+export function shownAs({ verdict, basis }) {
+  return basis === "examples" && ["fake", "real"].includes(verdict) ? `looks_${verdict}` : verdict;
+}
+
 function capitalised(words) {
   return words[0].toUpperCase() + words.slice(1);
 }
@@ -54,7 +59,7 @@ export function itemCard({ item, claims = [], concepts = [] }) {
 
 function heading(title, opinion) {
   const p = opinion?.p_fake;
-  const told = opinion && el("span", {}, p != null && el("span.quiet", {}, `${chance(p)} `), badge(opinion.verdict));
+  const told = opinion && el("span", {}, p != null && el("span.quiet", {}, `${chance(p)} `), badge(shownAs(opinion)));
   return el("header", {}, el("h3", {}, title), told);
 }
 
@@ -65,7 +70,7 @@ function pending(doing, words, running) {
 export function insideCard({ inside, examples = [], words, running }) {
   const rows = (inside?.examples ?? examples).map((example) => el("li", {}, badge(example.label), example.excerpt));
   return [
-    heading("Your examples", inside),
+    heading("Your examples", inside && { ...inside, basis: "examples" }),
     inside ? el("p", {}, inside.explanation) : pending("Comparing with your examples", words.inside_determine, running),
     rows.length > 0 && el("ul", { "aria-label": "Nearest examples" }, rows),
   ];
@@ -149,7 +154,7 @@ export function verdictCard(report) {
   const folded = (title, lines, open) =>
     lines.length > 0 && el("details", open ? { open: "" } : {}, el("summary.quiet", {}, title), lines.map((line) => el("p.quiet", {}, line)));
   return [
-    el("header", {}, el("div", {}, el("h2", {}, VERDICTS[report.verdict]), el("span.quiet", {}, basis)), report.p_fake != null && meter(report.p_fake)),
+    el("header", {}, el("div", {}, el("h2", {}, VERDICTS[shownAs(report)]), el("span.quiet", {}, basis)), report.p_fake != null && meter(report.p_fake)),
     failed && el("p.notice.unverified", {}, "A source or a model was down, so this rests on less than usual. The notes say which."),
     earlierChecks(report.earlier_checks),
     // Where the claims settle it, the explanation would only say them again.

@@ -1,6 +1,6 @@
 // One check in the thread. It is told events, and redraws only the cards that each one changes.
 
-import { arbiterCard, insideCard, itemCard, outsideCard, verdictCard } from "./cards.js";
+import { arbiterCard, insideCard, itemCard, outsideCard, shownAs, verdictCard } from "./cards.js";
 import { button, el, fill, withLinks } from "./dom.js";
 
 const DRAW = { item: itemCard, inside: insideCard, outside: outsideCard, arbiter: arbiterCard };
@@ -63,7 +63,7 @@ export class Check {
     Object.assign(this.known, { inside, outside, concepts, claims: outside.claims, running: false });
     this.draw("item", "inside", "outside");
     this.sides.hidden = inside.verdict === "error" && inside.explanation === outside.explanation;
-    this.verdict = el(`section.card.verdict.${report.verdict}`, { "aria-label": "Verdict" }, verdictCard(report));
+    this.verdict = el(`section.card.verdict.${shownAs(report)}`, { "aria-label": "Verdict" }, verdictCard(report));
     this.status.remove();
     this.cards.item.after(this.verdict);
   }

@@ -29,6 +29,6 @@ export function button(text, onclick, properties = {}) {
   return el("button", { type: "button", onclick, ...properties }, text);
 }
 
-export function badge(tone, text = tone) {
+export function badge(tone, text = tone.replace("_", " ")) {
   return el(`span.badge.${tone}`, {}, text);
 }

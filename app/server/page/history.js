@@ -1,5 +1,6 @@
 // The list of earlier checks. A deletion waits a few seconds, in which it can be undone.
 
+import { shownAs } from "./cards.js";
 import { badge, button, el, fill } from "./dom.js";
 import { call, json } from "./server.js";
 
@@ -33,7 +34,7 @@ export class HistoryList {
   }
 
   // A deleted row keeps its place and loses its ×, so that a second click meets nothing.
-  row({ id, headline, verdict, checked }) {
+  row({ id, headline, verdict, basis, checked }) {
     const title = el("span.title", {}, headline);
     if (this.doomed.has(id)) return el("li.doomed", {}, el("div.open", {}, title, button("Undo", () => this.spare(id))));
     const today = new Date(checked).toDateString() === new Date().toDateString();
@@ -42,7 +43,7 @@ export class HistoryList {
     return el(
       "li",
       {},
-      el("button.plain.open", opener, title, badge(verdict), el("span.quiet", {}, when)),
+      el("button.plain.open", opener, title, badge(shownAs({ verdict, basis })), el("span.quiet", {}, when)),
       el("button.plain", { "aria-label": `Delete “${headline}”`, onclick: () => this.doom(id) }, "×"),
     );
   }

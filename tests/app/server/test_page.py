@@ -45,7 +45,7 @@ def test_the_whole_flow(warm, tmp_path, server, monkeypatch, dkfnd):
         with serving(command, f"{address}/health", tmp_path / "log"):
             page.goto(address)
             page.get_by_role("button", name="Physicist Tomas Brandt").click()
-            expect(page.locator(".inside > header .badge")).to_have_text("real")
+            expect(page.locator(".inside > header .badge")).to_have_text("looks real")
             assert (verdict.count(), page.locator(".arbiter").is_visible()) == (0, False)
             searched.set()
 

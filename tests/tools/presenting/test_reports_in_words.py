@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from dkfnd.app.terminal import show_report
 from dkfnd.tools.presenting.claim_review import as_claim_review
 from dkfnd.tools.presenting.markdown import as_markdown
 from support.reports import report_on
@@ -51,3 +52,12 @@ def test_an_export_says_the_claim_once_and_gives_no_command_line_advice():
 def test_a_claim_review_carries_the_reason(reason, name):
     review = json.loads(as_claim_review(report_on().model_copy(update={"reason": reason})))
     assert review["reviewRating"]["alternateName"] == name
+
+
+def test_resemblance_never_reads_as_a_checked_verdict(capsys):
+    report = report_on(basis="examples")
+    report = report.model_copy(update={"outside": report.outside.model_copy(update={"verdict": "error"})})
+    show_report(report)
+    assert "LOOKS FAKE" in capsys.readouterr().out
+    assert as_markdown(report).startswith("## Looks fake")
+    assert "The search for evidence failed.**" in as_markdown(report)

@@ -43,6 +43,7 @@ EXPORTS = {
     "android.txt": f"3/14/24, 9:59\u202fAM - Ann joined\n3/14/24, 10:00\u202fAM - Ann: {ONE}\n"
     "3/4/24, 1:00 PM - B: <Media>",
     "_chat.txt": f"[14.03.24, 10:00:01] Ann: {ONE}\r\n\u200e[14.03.24, 10:00:02] Bo: \u200eimage omitted\r\n",
+    "pasted.txt": f"Family chat\n14/03/2024,\xa010:00 – Ann: {ONE}\n14/03/2024, 10:01 – Bo left",
     "library.csv": f"id,creation_time,content_type,text\n7,2024-03-14T10:00:00+00:00,photo,{ONE}",
     "crowd.csv": f"Message,Content,Post Created,Image Text\n,Native Video,2024-03-14 10:00:00 EST,{ONE}",
     "news.atom": f"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><updated>2024-03-14T10:00:00Z</updated>
