@@ -7,7 +7,7 @@ from dkfnd.graph.presets.preset import Preset
 from dkfnd.item import NewsItem
 from dkfnd.nodes.steps import InsideSteps, OutsideSteps, Steps
 from dkfnd.tools.claims.finder import Assertions
-from dkfnd.tools.examples.given import Examples
+from dkfnd.tools.examples.given import Examples, Fitted
 from dkfnd.tools.llm.cached import cached
 from dkfnd.tools.models.mentions import SalientConcepts
 from dkfnd.tools.paper.concept_search import ConceptSearch
@@ -55,10 +55,11 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
 def _inside(parts: Parts, examples: Examples) -> InsideSteps:
     settings = parts.settings
     remembered = LlmConcepts(parts.mentions, cached(parts.llm, parts.cache), settings.concepts, parts.item_tokens)
+    leaning = Fitted(examples, lambda bank: parts.determination.leaning_on(bank, settings.kept_examples))
     return InsideSteps(
         Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours),
         LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
-        parts.determination.from_examples,
+        lambda item, kept: parts.determination.from_examples(item, kept, leaning()),
         examples,
     )
 

@@ -33,5 +33,8 @@ class LanguageModel(Protocol):
     def answer(self, questions: Sequence[Question[T]]) -> list[T | ReplyError]:
         """An answer to each question, or the failure in its place."""
 
-    def decide(self, prompt: Prompt) -> Opinion:
-        """Fake or real, with a reason. Raises `ReplyError`."""
+    def odds(self, prompt: Prompt) -> float | None:
+        """The log odds of "fake", from a model whose verdict can be moved by a `bias`."""
+
+    def decide(self, prompt: Prompt, bias: float = 0.0) -> Opinion:
+        """Fake or real, with a reason. `bias` is taken off its `odds`. Raises `ReplyError`."""

@@ -39,12 +39,19 @@ class CachedModel:
             for question, reply in zip(questions, stored, strict=True)
         ]
 
-    def decide(self, prompt: Prompt) -> Opinion:
+    def odds(self, prompt: Prompt) -> float | None:
         if self.identity is None:
-            return self._llm.decide(prompt)
-        key = ("verdict", self.identity, prompt.fingerprint)
+            return self._llm.odds(prompt)
+        key = ("odds", self.identity, prompt.fingerprint)
+        odds: float | None = json.loads(self._cache.fetch(lambda: json.dumps(self._llm.odds(prompt)).encode(), *key))
+        return odds
+
+    def decide(self, prompt: Prompt, bias: float = 0.0) -> Opinion:
+        if self.identity is None:
+            return self._llm.decide(prompt, bias)
+        key = ("verdict", self.identity, prompt.fingerprint, bias)
         return Opinion.model_validate_json(
-            self._cache.fetch(lambda: self._llm.decide(prompt).model_dump_json().encode(), *key)
+            self._cache.fetch(lambda: self._llm.decide(prompt, bias).model_dump_json().encode(), *key)
         )
 
     def _keeping(self, question: Question[T], key: tuple[object, ...]) -> Question[T]:

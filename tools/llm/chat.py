@@ -73,7 +73,11 @@ class ChatModel:
         except ReplyError as error:
             return error
 
-    def decide(self, prompt: Prompt) -> Opinion:
+    def odds(self, prompt: Prompt) -> float | None:
+        """A server chooses its verdict itself."""
+        return None
+
+    def decide(self, prompt: Prompt, bias: float = 0.0) -> Opinion:
         question = verdict_as_json(prompt)
 
         def read(reply: AIMessage) -> Opinion:

@@ -8,7 +8,7 @@ from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer, TokenizersBackend
 
 from dkfnd.errors import ModelUnavailableError
-from dkfnd.tools.llm.decoding import Guide, decode
+from dkfnd.tools.llm.decoding import Decoder, Guide
 from dkfnd.tools.models.hub import running
 from dkfnd.tools.models.packing import load_packed
 from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
@@ -24,6 +24,7 @@ class ChatCheckpoint:
         self.tokenizer.backend_tokenizer.no_padding()
         self._name = name
         self.model = load_packed(AutoModelForCausalLM, folder, device, integers=integers)
+        self._decode = Decoder(self.model)
         config = self.model.config.get_text_config()
         # Zephyr states 32,768 positions, but attends to the last 4,096 only.
         window = getattr(config, "sliding_window", None) if not getattr(config, "layer_types", None) else None
@@ -55,7 +56,7 @@ class ChatCheckpoint:
 
     def run(self, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
         with running(self._name, "--llm"):
-            decode(self.model, prompts, guides)
+            self._decode(prompts, guides)
 
     def _encode(self, text: str) -> list[int]:
         return list(self.tokenizer.backend_tokenizer.encode(text, add_special_tokens=False).ids)

@@ -1,22 +1,30 @@
-"""Decodes a batch of replies, each steered by its own guide.
+"""Decodes the replies of all the items in flight together, each steered by its own guide.
 
-`generate` takes one token a row at each step. Here a guide may hand back many, so text that the format
-dictates costs one forward pass, and a shared opening of the prompts is read once.
+`generate` takes one token a row at each step. Here a guide may hand back many, so text that the format dictates costs
+one forward pass, and a shared opening of the prompts is read once. Reading a prompt is bound by arithmetic and writing
+by memory, so each step reads a piece of one prompt, and the replies that are being written ride along.
 """
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Sequence
+from contextvars import Context, copy_context
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Protocol
 
 import torch
 from torch import Tensor
-from transformers import DynamicCache, PreTrainedModel
+from transformers import PreTrainedModel
 
+from dkfnd.tools.llm.attention import Memory, Reader
 from dkfnd.tools.llm.base import Sampling
 from dkfnd.tools.models import cores
 from dkfnd.tools.runtime import journal
 
-_CPU_TOKENS = 192
+# A long prompt goes in pieces, whose attention scores a CPU can hold near at hand.
+_CPU_TOKENS, _GPU_TOKENS = 192, 4096
+# No further prompt is begun while so many tokens are remembered.
+_TOKENS_HELD = 3500
 
 
 class Guide(Protocol):
@@ -40,62 +48,68 @@ class Sampler:
         return int(tokens[torch.multinomial(chances, 1, generator=self._generator)])
 
 
-def decode(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
-    """Each step is one turn on the cores, so that other work and a stop get in between."""
-    steps = _steps(model, prompts, guides)
-    while cores.run(lambda: next(steps, False)):
-        pass
+@dataclass(eq=False)
+class _Reply:
+    """It goes on from `opening`, once that is read. `context` is its item's, whichever item's turn it is."""
+
+    pending: list[int]
+    guide: Guide | None
+    opening: "_Reply | None" = None
+    memory: Memory | None = None
+    context: Context = field(default_factory=copy_context)
+    writing: bool = False
+    overflowed: bool = False
 
 
-@torch.inference_mode()
-def _steps(model: PreTrainedModel, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> Iterator[bool]:
-    cache = DynamicCache(config=model.config)
-    seen = torch.zeros((1, 0), dtype=torch.long, device=model.device)
-    shared = shared_length([prompt[:-1] for prompt in prompts]) if len(prompts) > 1 else 0
-    if shared:
-        _, seen = _feed(model, [prompts[0][:shared]], cache, seen)
-        cache.batch_repeat_interleave(len(prompts))
-    seen = seen.expand(len(prompts), -1)
-    pending = [prompt[shared:] for prompt in prompts]
-    while True:
-        logits, seen = _feed(model, pending, cache, seen)
-        if not logits.amax(dim=1).isfinite().all():
+class Decoder:
+    def __init__(self, model: PreTrainedModel) -> None:
+        self._read, self._piece = Reader(model), _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
+        self._replies: list[_Reply] = []
+        self._lock = threading.Lock()
+
+    def __call__(self, prompts: Sequence[list[int]], guides: Sequence[Guide]) -> None:
+        """Each step is one turn on the cores, so that other work and a stop get in between."""
+        shared = shared_length([prompt[:-1] for prompt in prompts]) if len(prompts) > 1 else 0
+        opening = _Reply(prompts[0][:shared], None) if shared else None
+        own = [_Reply(prompt[shared:], guide, opening) for prompt, guide in zip(prompts, guides, strict=True)]
+        own = [opening, *own] if opening else own
+        with self._lock:
+            self._replies += own
+        try:
+            while any(reply.pending for reply in own):
+                cores.run(self._step)
+        finally:
+            with self._lock:
+                self._replies = [reply for reply in self._replies if reply not in own]
+        if any(reply.overflowed for reply in own):
             raise FloatingPointError("its scores overflowed")
-        pending = [guide.advance(row) for guide, row in zip(guides, logits, strict=True)]
-        live = [row for row, tokens in enumerate(pending) if tokens]
-        if not live:
-            return
-        if len(live) < len(guides):
-            cache.batch_select_indices(torch.tensor(live, device=model.device))
-            seen, pending, guides = seen[live], [pending[row] for row in live], [guides[row] for row in live]
-        yield True
+
+    @torch.inference_mode()
+    def _step(self) -> None:
+        with self._lock:
+            live = [reply for reply in self._replies if reply.pending]
+        batch = [reply for reply in live if reply.writing]
+        room = sum(reply.memory.length for reply in batch if reply.memory) < _TOKENS_HELD
+        batch += [reply for reply in live if not reply.writing and (room or reply.memory)][:1]
+        for reply in batch:
+            if reply.memory is None:
+                reply.memory = reply.opening.memory.copy() if reply.opening and reply.opening.memory else Memory()
+        pieces = [reply.pending[: self._piece] for reply in batch]
+        scores = self._read(pieces, [reply.memory for reply in batch if reply.memory]) if batch else ()
+        for reply, piece, logits in zip(batch, pieces, scores, strict=True):
+            reply.context.run(_advance, reply, len(piece), logits)
+
+
+def _advance(reply: _Reply, read: int, logits: Tensor) -> None:
+    journal.count_tokens(read)
+    if (rest := reply.pending[read:]) or reply.guide is None:
+        reply.pending = rest
+        return
+    reply.writing, reply.overflowed = True, not logits.max().isfinite()
+    reply.pending = [] if reply.overflowed else reply.guide.advance(logits)
+    if not reply.pending:
+        reply.memory = None
 
 
 def shared_length(sequences: Sequence[Sequence[int]]) -> int:
     return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False)))
-
-
-def _feed(
-    model: PreTrainedModel, rows: Sequence[list[int]], cache: DynamicCache, seen: Tensor
-) -> tuple[Tensor, Tensor]:
-    """Rows are padded on the left. Padding stays in the cache, masked, and takes up no position."""
-    width = max(map(len, rows))
-    tokens = torch.tensor([[0] * (width - len(row)) + row for row in rows], device=model.device)
-    real = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=model.device)
-    seen = torch.cat([seen, real], dim=1)
-    positions = (seen.cumsum(dim=1) - 1).clamp(min=0)[:, -width:]
-    journal.count_tokens(sum(map(len, rows)))
-    # A long prompt goes in pieces, whose attention scores a CPU can hold near at hand.
-    step = max(1, _CPU_TOKENS // len(rows)) if model.device.type == "cpu" else width
-    for start in range(0, width, step):
-        journal.stop_if_asked()
-        end = min(start + step, width)
-        output = model(
-            input_ids=tokens[:, start:end],
-            attention_mask=seen[:, : seen.shape[1] - width + end],
-            position_ids=positions[:, start:end],
-            cache=cache,
-            use_cache=True,
-            logits_to_keep=1,
-        )
-    return output.logits[:, -1].float().cpu(), seen

@@ -59,7 +59,10 @@ class JsonGuide:
 
 
 class VerdictGuide:
-    """Starts where the openings part. Their first tokens give the probability; the reason is sampled."""
+    """Starts where the openings part. Their first tokens give the probability; the reason is sampled.
+
+    `bias` is taken off the log `odds` of "fake". With `None`, those odds are all that is wanted.
+    """
 
     def __init__(
         self,
@@ -67,7 +70,9 @@ class VerdictGuide:
         stops: list[int],
         to_text: Callable[[list[int]], str],
         sampling: Sampling,
+        bias: float | None,
     ) -> None:
+        self.odds, self._bias = 0.0, bias
         self._openings, self._stops, self._to_text = openings, stops, to_text
         self._sampler = Sampler(sampling)
         self._limit = sampling.max_new_tokens
@@ -78,10 +83,11 @@ class VerdictGuide:
 
     def advance(self, logits: Tensor) -> list[int]:
         if self._p_fake is None:
-            scores = {answer: logits[tokens[0]] for answer, tokens in self._openings.items()}
-            self._p_fake = float((scores["fake"] - scores["real"]).sigmoid())
-            # In a tie the later opening wins, which is "real".
-            self._label = max(reversed(scores), key=lambda answer: float(scores[answer]))
+            self.odds = float(logits[self._openings["fake"][0]] - logits[self._openings["real"][0]])
+            if self._bias is None:
+                return []
+            self._p_fake = float(torch.tensor(self.odds - self._bias).sigmoid())
+            self._label = "fake" if self.odds > self._bias else "real"
             return self._openings[self._label]
         if len(self._reason) < _SHORTEST_REASON:
             logits[self._stops] = -torch.inf

@@ -9,11 +9,12 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.prompts.reply import Question
 from dkfnd.report import Opinion
 from dkfnd.tools.llm.base import Sampling
-from dkfnd.tools.models.hub import load_model, load_once, model_identity
+from dkfnd.tools.models.hub import load_model, load_once, model_identity, quietly
 from dkfnd.tools.runtime import journal
 
 if TYPE_CHECKING:
     from dkfnd.tools.llm.checkpoint import ChatCheckpoint
+    from dkfnd.tools.llm.guides import VerdictGuide
 
 T = TypeVar("T")
 
@@ -48,7 +49,15 @@ class LocalModel:
             for answer in self._answer_batch(questions[start : start + _BATCH])
         ]
 
-    def decide(self, prompt: Prompt) -> Opinion:
+    def odds(self, prompt: Prompt) -> float:
+        return self._judged(prompt, None).odds
+
+    def decide(self, prompt: Prompt, bias: float = 0.0) -> Opinion:
+        guide = self._judged(prompt, bias)
+        journal.count_llm_call(parsed=True)
+        return guide.opinion()
+
+    def _judged(self, prompt: Prompt, bias: float | None) -> "VerdictGuide":
         checkpoint, text = self._checkpoint(), self.render(prompt)
         from dkfnd.tools.llm.decoding import shared_length
         from dkfnd.tools.llm.guides import VerdictGuide
@@ -57,10 +66,9 @@ class LocalModel:
         whole = {label: checkpoint.conversation(text, f"{words} Reason:") for label, words in OFFERED.items()}
         fork = shared_length(list(whole.values()))
         openings = {label: tokens[fork:] for label, tokens in whole.items()}
-        guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling)
+        guide = VerdictGuide(openings, checkpoint.stops, checkpoint.to_text, self._sampling, bias)
         checkpoint.run([whole["fake"][:fork]], [guide])
-        journal.count_llm_call(parsed=True)
-        return guide.opinion()
+        return guide
 
     def load(self) -> None:
         self._checkpoint()
@@ -93,7 +101,8 @@ class LocalModel:
         def load(folder: str) -> "ChatCheckpoint":
             from dkfnd.tools.llm.checkpoint import ChatCheckpoint
 
-            return ChatCheckpoint(self._model, folder, self._device, integers=self._integers)
+            with quietly():
+                return ChatCheckpoint(self._model, folder, self._device, integers=self._integers)
 
         key = ("chat", self._model, self._device, self._integers)
         return load_once(key, lambda: load_model(self._model, "--llm", load))

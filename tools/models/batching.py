@@ -13,10 +13,19 @@ R = TypeVar("R")
 
 
 class Batcher(Generic[T, R]):
-    """Whoever gets the cores also runs what others are waiting for, if it is of the same `kind`."""
+    """Whoever gets the cores also runs what others are waiting for, if it is of the same `kind`.
 
-    def __init__(self, run: Callable[[list[T]], Sequence[R]], kind: Callable[[T], Hashable], most: int) -> None:
-        self._run, self._kind, self._most = run, kind, most
+    The `size`s of a batch's inputs add up to `most` or less, unless one alone is larger.
+    """
+
+    def __init__(
+        self,
+        run: Callable[[list[T]], Sequence[R]],
+        kind: Callable[[T], Hashable],
+        most: int,
+        size: Callable[[T], int] = lambda value: 1,
+    ) -> None:
+        self._run, self._kind, self._most, self._size = run, kind, most, size
         self._waiting: dict[Future[R], T] = {}
         self._lock = threading.Lock()
 
@@ -38,11 +47,16 @@ class Batcher(Generic[T, R]):
         """If the call fails, only its caller is told. The others try for themselves."""
         if first.done():
             return
-        kind = self._kind(value)
+        kind, batch, room = self._kind(value), {first: value}, self._most - self._size(value)
         with self._lock:
-            alike = [
-                (r, v) for r, v in self._waiting.items() if r is not first and not r.done() and self._kind(v) == kind
-            ]
-        batch = [(first, value), *alike[: self._most - 1]]
-        for (result, _), output in zip(batch, self._run([v for _, v in batch]), strict=True):
+            del self._waiting[first]
+            for result, other in self._waiting.items():
+                if self._kind(other) == kind:
+                    if (room := room - self._size(other)) < 0:
+                        break
+                    batch[result] = other
+        for result, output in zip(batch, self._run([*batch.values()]), strict=True):
             result.set_result(output)
+        with self._lock:
+            for result in batch:
+                self._waiting.pop(result, None)

@@ -8,7 +8,7 @@ from langchain_core.embeddings import Embeddings
 
 from dkfnd.tools.models import cores
 from dkfnd.tools.models.encoder import Vectors
-from dkfnd.tools.models.hub import load_model, load_once, model_identity, running
+from dkfnd.tools.models.hub import load_model, load_once, model_identity, quietly, running
 from dkfnd.tools.storage.cache import Cache
 
 
@@ -46,4 +46,5 @@ class SentenceVectors:
 
         device = best_device(self._device)
         options = {"device": str(device), "model_kwargs": loading_options(device)}
-        return cores.run(lambda: HuggingFaceEmbeddings(model=folder, model_kwargs=options))
+        with quietly():
+            return cores.run(lambda: HuggingFaceEmbeddings(model=folder, model_kwargs=options))

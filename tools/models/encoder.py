@@ -1,7 +1,7 @@
 """Texts as vectors, by a frozen Transformers encoder."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from dkfnd.tools.models.hub import load_model, load_once, model_identity, runnin
 from dkfnd.tools.text.passages import CHARACTERS_A_TOKEN_AT_MOST
 
 if TYPE_CHECKING:
-    from dkfnd.tools.models.transformer import Transformer
+    from dkfnd.tools.models.transformer import Read, Transformer
 
 Vectors = NDArray[np.float32]
 
@@ -46,32 +46,21 @@ class Encoder:
             return np.stack(model([[text[: _TOKENS * CHARACTERS_A_TOKEN_AT_MOST]] for text in texts]))
 
     def _load(self, folder: str, exact: bool) -> "Transformer[Vectors]":
-        import torch
-        from transformers import AutoModel
+        from dkfnd.tools.models.transformer import Transformer, Wanted
 
-        from dkfnd.tools.models.devices import best_device
-        from dkfnd.tools.models.packing import load_packed
-        from dkfnd.tools.models.transformer import Transformer
-
-        if not exact:
-            model = load_packed(AutoModel, folder, self._device, integers=self._integers)
-            return Transformer(folder, model, _TOKENS, _styles)
-        model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
-        return Transformer(folder, model.to(best_device(self._device)).eval(), _TOKENS, _first_tokens)
+        if exact:
+            return Transformer(folder, Wanted("AutoModel", _TOKENS, "exact", self._device), _first_token)
+        wanted = Wanted("AutoModel", _TOKENS, "integers" if self._integers else "half", self._device)
+        return Transformer(folder, wanted, _style)
 
 
-def _first_tokens(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Vectors]:
-    return list(model(**batch).last_hidden_state[:, 0].cpu().numpy())
+def _first_token(read: "Read") -> Vectors:
+    return read.layers[-1][0].cpu().numpy().copy()
 
 
-def _styles(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Vectors]:
+def _style(read: "Read") -> Vectors:
     import torch
 
-    layers = model(**batch, output_hidden_states=True).hidden_states
-    styles = []
-    for row, length in enumerate(batch["attention_mask"].sum(dim=1).tolist()):
-        words = [layer[row, 1:length] for layer in layers]
-        means = [words[round(depth * (len(words) - 1))][:tokens].float().mean(dim=0) for depth, tokens in _MEANS]
-        spread = words[round(_SPREAD_DEPTH * (len(words) - 1))].float().std(dim=0, correction=0)
-        styles.append(torch.cat([*means, spread]).cpu().numpy())
-    return styles
+    means = [read.layers[round(depth * read.depth)][1 : tokens + 1].float().mean(dim=0) for depth, tokens in _MEANS]
+    spread = read.layers[round(_SPREAD_DEPTH * read.depth)][1:].float().std(dim=0, correction=0)
+    return torch.cat([*means, spread]).cpu().numpy()

@@ -36,7 +36,7 @@ def load_once(key: Hashable, load: Callable[[], T]) -> T:
 def load_model(name: str, option: str, load: Callable[[str], T]) -> T:
     """Calls `load` with the folder of `name`. `option` is how the user would choose another model."""
     journal.status(f"Loading {name}")
-    with _named_failure(name, option), _quietly():
+    with _named_failure(name, option):
         try:
             check_tokenizer(folder := _folder(name), option)
             return load(str(folder))
@@ -56,10 +56,15 @@ def check_tokenizer(folder: Path, option: str) -> None:
 @cache
 def model_identity(name: str, option: str) -> str:
     """Changes when the model's files do, so that nothing cached outlives the weights that made it."""
-    with _loading, _named_failure(name, option), _quietly():
-        folder = _folder(name).resolve()
-        files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.glob("*.*"))]
-    return f"{folder} {[file for file in files if file[0].endswith(('.safetensors', '.bin'))]}"
+    with _loading, _named_failure(name, option):
+        return identity_of(_folder(name))
+
+
+def identity_of(folder: str | Path) -> str:
+    files = (
+        file for file in sorted(Path(folder).glob("*.*")) if file.suffix in (".safetensors", ".bin", *_SMALL_FILES)
+    )
+    return f"{Path(folder).resolve()} {[(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]}"
 
 
 @contextmanager
@@ -76,7 +81,7 @@ def running(name: str, option: str) -> Iterator[None]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Without transformers' bars and load reports. The caller's own choices are put back."""
     from transformers.utils import logging
 
@@ -135,8 +140,9 @@ def _download(name: str) -> str:
     total = sum(sizes[file] or _size(name, file) for file in weights)
     journal.status(f"Downloading {name} ({decimal(total) if total else 'size not stated'}), once", warn=True)
     # Weights come last, so that a folder with weights in it is a folder with a tokenizer too.
-    snapshot_download(name, allow_patterns=small)
-    return str(snapshot_download(name, allow_patterns=weights))
+    with quietly():
+        snapshot_download(name, allow_patterns=small)
+        return str(snapshot_download(name, allow_patterns=weights))
 
 
 def _size(name: str, file: str) -> int:

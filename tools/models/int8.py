@@ -10,6 +10,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from functools import cache
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -33,19 +34,28 @@ def is_supported() -> bool:
 class Int8Linear(nn.Module):
     """Takes float32 or bfloat16, and gives the same. `block` channels are rotated together, where the width allows."""
 
-    def __init__(self, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK) -> None:
+    def __init__(self, weights: Tensor, scales: Tensor, bias: Tensor | None, block: int = BLOCK) -> None:
+        """`weights` and `scales` are those of `rounded`."""
         super().__init__()
-        self._block = math.gcd(linear.in_features, block)
-        pieces = (_rounded(rows, self._block) for rows in linear.weight.detach().split(_ROWS_AT_ONCE))
-        weights, scales = zip(*pieces, strict=True)
-        self._product = _kernel()(torch.cat(weights), torch.cat(scales))
-        self._bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
+        self._product, self._bias, self._block = _kernel()(weights, scales), bias, math.gcd(weights.shape[1], block)
+
+    @classmethod
+    def of(cls, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK) -> Self:
+        bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
+        return cls(*rounded(linear.weight, block), bias, block)
 
     def forward(self, rows: Tensor) -> Tensor:
         scaled, scales = _scaled(rows, self._block)
         product = self._product(scaled)
         product = product.mul_(scales) if self._bias is None else product.mul_(scales).add_(self._bias)
         return product.view(*rows.shape[:-1], -1)
+
+
+def rounded(weight: Tensor, block: int = BLOCK) -> tuple[Tensor, Tensor]:
+    """Rotated and in integers, with a scale for each row."""
+    pieces = (_rounded(rows, math.gcd(weight.shape[1], block)) for rows in weight.detach().split(_ROWS_AT_ONCE))
+    weights, scales = zip(*pieces, strict=True)
+    return torch.cat(weights), torch.cat(scales)
 
 
 def _rounded(weight: Tensor, block: int) -> tuple[Tensor, Tensor]:

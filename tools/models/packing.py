@@ -32,10 +32,14 @@ def load_packed(kind: Any, folder: str, device: str | None, *, integers: bool) -
     """A model of `kind`, such as `AutoModel`, in the fastest form that the device has."""
     place = best_device(device)
     load = partial(kind.from_pretrained, folder, trust_remote_code=False, **loading_options(place))
-    dtype = half_precision(place)
-    if integers and place.type == "cpu" and int8.is_supported() and cores.run(lambda: works(int8.Int8Linear, dtype)):
-        return cores.run(lambda: _in_integers(partial(load, dtype="auto"), dtype))
+    if integers and has_integers(place):
+        return cores.run(lambda: _in_integers(partial(load, dtype="auto"), half_precision(place)))
     return cores.run(lambda: packed(load().to(place)))
+
+
+def has_integers(place: torch.device) -> bool:
+    usable = place.type == "cpu" and int8.is_supported()
+    return usable and cores.run(lambda: works(int8.Int8Linear.of, half_precision(place)))
 
 
 def packed(model: nn.Module) -> nn.Module:
@@ -76,7 +80,7 @@ def _in_integers(load: Callable[[], Any], dtype: torch.dtype) -> Any:
     for part in range(parts):
         source = load() if parts > 1 else model
         for name in names[part * len(names) // parts : (part + 1) * len(names) // parts]:
-            model.set_submodule(name, int8.Int8Linear(source.get_submodule(name), dtype, block))
+            model.set_submodule(name, int8.Int8Linear.of(source.get_submodule(name), dtype, block))
     # Buffers keep their precision, which rotary positions need.
     for parameter in model.parameters():
         parameter.data = parameter.data.to(dtype)

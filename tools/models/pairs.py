@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from dkfnd.tools.models.hub import load_model, load_once, model_identity, runnin
 from dkfnd.tools.storage.cache import Cache
 
 if TYPE_CHECKING:
-    from dkfnd.tools.models.transformer import Transformer
+    from dkfnd.tools.models.transformer import Read, Transformer
 
 Texts = tuple[str] | tuple[str, str]
 
@@ -66,30 +66,21 @@ class CrossEncoder:
             return model(inputs)
 
     def _load(self, folder: str) -> "Transformer[Encoded]":
-        from transformers import AutoModelForSequenceClassification
+        from dkfnd.tools.models.transformer import Transformer, Wanted
 
-        from dkfnd.tools.models.packing import load_packed, remember_positions
-        from dkfnd.tools.models.transformer import Transformer
-
-        model = load_packed(AutoModelForSequenceClassification, folder, self.device, integers=self.integers)
-        remember_positions(model, _TOKENS)
-        return Transformer(folder, model, _TOKENS, _encoded)
+        precision: Literal["integers", "half"] = "integers" if self.integers else "half"
+        return Transformer(
+            folder, Wanted("AutoModelForSequenceClassification", _TOKENS, precision, self.device), _encoded
+        )
 
 
-def _encoded(model: Any, batch: Any, first_lengths: Sequence[int]) -> list[Encoded]:
+def _encoded(read: "Read") -> Encoded:
     import torch
 
-    labels = [label.casefold() for _, label in sorted(model.config.id2label.items())]
-    output = model(**batch, output_hidden_states=True)
-    layers = output.get("hidden_states") or output.encoder_hidden_states
-    found = []
-    for row, (first, length) in enumerate(zip(first_lengths, batch["attention_mask"].sum(dim=1).tolist(), strict=True)):
-        spans = {"opening": slice(0, 1), "first": slice(1, first + 1), "second": slice(first + 2, length)}
-        states = []
-        for view in VIEWS:
-            tokens, depth = view.split()
-            above, below = map(int, depth.split("/"))
-            states.append(layers[(len(layers) - 1) * above // below][row, spans[tokens]].float().mean(dim=0))
-        logits = dict(zip(labels, output.logits[row].float().tolist(), strict=True))
-        found.append(Encoded(logits, torch.stack(states).nan_to_num().half().cpu().numpy()))
-    return found
+    first = read.first_length
+    spans, states = {"opening": slice(0, 1), "first": slice(1, first + 1), "second": slice(first + 2, None)}, []
+    for view in VIEWS:
+        tokens, depth = view.split()
+        above, below = map(int, depth.split("/"))
+        states.append(read.layers[read.depth * above // below][spans[tokens]].float().mean(dim=0))
+    return Encoded(read.logits, torch.stack(states).nan_to_num().half().cpu().numpy())

@@ -1,59 +1,141 @@
 """An encoder with its tokenizer, read in batches across items."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import torch
-from transformers import AutoTokenizer
+from tokenizers import Encoding, Tokenizer
+from torch.nn.utils.rnn import pad_sequence
 
+from dkfnd.tools.models import cores, prepared
 from dkfnd.tools.models.batching import Batcher
+from dkfnd.tools.models.devices import best_device, half_precision
+from dkfnd.tools.models.hub import identity_of, quietly
+from dkfnd.tools.models.lean import LeanEncoder, Output, Shape, Tokens
+from dkfnd.tools.models.packing import has_integers, load_packed, remember_positions
+from dkfnd.tools.runtime import journal
 
 R = TypeVar("R")
-Tokens = dict[str, list[int]]
+
+# In tokens.
+_CPU_BATCH = 512
+_GPU_BATCH = 8192
 
 
-class _Row(NamedTuple):
-    tokens: Tokens
+class Read(NamedTuple):
+    """What the model made of one input, whose first text has `first_length` tokens. `depth` counts all its layers."""
+
+    layers: Sequence[torch.Tensor]
+    depth: int
     first_length: int
+    logits: dict[str, float]
 
 
-_CPU_BATCH = 4
-_GPU_BATCH = 64
+@dataclass(frozen=True)
+class Wanted:
+    """`kind` is the class in transformers. Layers past the share `deepest` may be left out."""
+
+    kind: Literal["AutoModel", "AutoModelForSequenceClassification"]
+    longest: int
+    precision: Literal["integers", "half", "exact"]
+    device: str | None
+    deepest: float = 1.0
 
 
 class Transformer(Generic[R]):
-    """`read` takes the model, a padded batch and the length of each row's first text, and gives a result for each row.
+    """On a CPU padding costs as much as text, and in integers it would move a score. So nothing is padded there."""
 
-    On a CPU padding costs as much as text, and in integers it would move a score. So there only inputs of one
-    length share a call, as all articles do once they are cut.
-    """
-
-    def __init__(
-        self, folder: str, model: Any, longest: int, read: Callable[[Any, Any, Sequence[int]], Sequence[R]]
-    ) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        self._model, self._read = model, read
-        self._tokenizer.backend_tokenizer.enable_truncation(longest)
-        self._tokenizer.backend_tokenizer.no_padding()
-        self._on_cpu = model.device.type == "cpu"
-        self._batcher = Batcher(self._run, self._kind, _CPU_BATCH if self._on_cpu else _GPU_BATCH)
+    def __init__(self, folder: str, wanted: Wanted, read: Callable[[Read], R]) -> None:
+        place = best_device(wanted.device)
+        lean = wanted.precision == "integers" and prepared.is_lean(folder) and has_integers(place)
+        self._network, self._about = _lean(folder, wanted) if lean else _stock(folder, wanted)
+        self._tokenizer = Tokenizer.from_str(self._about.pop("tokenizer"))
+        self._tokenizer.enable_truncation(wanted.longest)
+        self._tokenizer.no_padding()
+        self._read, on_cpu = read, place.type == "cpu"
+        kind: Callable[[Encoding], Hashable] = len if on_cpu and not lean else type
+        self._batcher = Batcher(self._run, kind, _CPU_BATCH if on_cpu else _GPU_BATCH, len)
 
     def __call__(self, inputs: Sequence[Sequence[str]]) -> list[R]:
         """Each input is one text, or a pair."""
-        return self._batcher([self._tokens(texts) for texts in inputs])
-
-    def _tokens(self, texts: Sequence[str]) -> _Row:
         # A text that spelt the separator could otherwise pass for the other half of a pair.
-        separator = self._tokenizer.sep_token
-        plain = [text.replace(separator, " ") for text in texts] if separator else texts
-        encoded = self._tokenizer.backend_tokenizer.encode(plain[0], plain[1] if plain[1:] else None)
-        known = {"input_ids": encoded.ids, "token_type_ids": encoded.type_ids, "attention_mask": encoded.attention_mask}
-        return _Row({name: known[name] for name in self._tokenizer.model_input_names}, encoded.sequence_ids.count(0))
-
-    def _kind(self, row: _Row) -> Hashable:
-        return len(row.tokens["input_ids"]) if self._on_cpu else None
+        separator = self._about["separator"] or " "
+        return self._batcher([self._tokenizer.encode(*(t.replace(separator, " ") for t in texts)) for texts in inputs])
 
     @torch.inference_mode()
-    def _run(self, rows: list[_Row]) -> Sequence[R]:
-        batch = self._tokenizer.pad([row.tokens for row in rows], padding_side="right", return_tensors="pt")
-        return self._read(self._model, batch.to(self._model.device), [row.first_length for row in rows])
+    def _run(self, rows: list[Encoding]) -> list[R]:
+        known = ({"input_ids": r.ids, "token_type_ids": r.type_ids, "attention_mask": r.attention_mask} for r in rows)
+        outputs = self._network([{name: tokens[name] for name in self._about["inputs"]} for tokens in known])
+        found = []
+        for row, (layers, logits) in zip(rows, outputs, strict=True):
+            named = {} if logits is None else dict(zip(self._about["labels"], logits.float().tolist(), strict=True))
+            found.append(self._read(Read(layers, self._about["depth"], row.sequence_ids.count(0), named)))
+        return found
+
+
+Network = Callable[[Sequence[Tokens]], list[Output]]
+
+
+def _lean(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
+    dtype = half_precision(torch.device("cpu"))
+
+    def prepare() -> prepared.Prepared:
+        journal.status("Preparing its weights for this processor, once")
+        with quietly():
+            model = cores.run(partial(_exact, folder, wanted))
+            about, config = _about(folder, model.config), model.config
+        pooling = getattr(config, "pooler_hidden_act", "tanh")
+        about["shape"] = Shape(config.num_hidden_layers, config.num_attention_heads, config.layer_norm_eps, pooling)
+        return prepared.Prepared(cores.run(lambda: prepared.weights_of(model, dtype)), about)
+
+    weights, about = prepared.kept(f"{identity_of(folder)} {wanted.kind} {dtype}", prepare)
+    layers = round(wanted.deepest * about["depth"])
+    return cores.run(lambda: LeanEncoder(Shape(*about["shape"]), weights, layers)), about
+
+
+def _stock(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
+    import transformers
+
+    with quietly():
+        if wanted.precision == "exact":
+            model = _exact(folder, wanted).to(best_device(wanted.device))
+        else:
+            kind = getattr(transformers, wanted.kind)
+            model = load_packed(kind, folder, wanted.device, integers=wanted.precision == "integers")
+            remember_positions(model, wanted.longest)
+        about = _about(folder, model.config)
+
+    def network(inputs: Sequence[Tokens]) -> list[Output]:
+        columns = {name: [torch.tensor(tokens[name]) for tokens in inputs] for name in inputs[0]}
+        fills = {name: about["padding"] if name == "input_ids" else 0 for name in columns}
+        batch = {name: pad_sequence(rows, True, fills[name]).to(model.device) for name, rows in columns.items()}
+        output = model(**batch, output_hidden_states=True)
+        layers, logits = output.get("hidden_states") or output.encoder_hidden_states, output.get("logits")
+        return [
+            Output([layer[row, : len(ids)] for layer in layers], None if logits is None else logits[row])
+            for row, ids in enumerate(columns["input_ids"])
+        ]
+
+    return network, about
+
+
+def _exact(folder: str, wanted: Wanted) -> Any:
+    import transformers
+
+    return getattr(transformers, wanted.kind).from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+
+
+def _about(folder: str, config: Any) -> dict[str, Any]:
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    return {
+        "tokenizer": tokenizer.backend_tokenizer.to_str(),
+        "separator": tokenizer.sep_token,
+        "padding": tokenizer.pad_token_id or 0,
+        "inputs": tokenizer.model_input_names,
+        "labels": [label.casefold() for _, label in sorted(config.id2label.items())],
+        "depth": config.num_hidden_layers,
+    }

@@ -10,6 +10,7 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside, Unchecked
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.llm.chat import EstimatedTokens
+from dkfnd.tools.paper import bias
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Search
 from dkfnd.tools.text.passages import with_title
@@ -18,14 +19,18 @@ from dkfnd.tools.verdict.without_evidence import nothing_found
 
 @dataclass(frozen=True)
 class LlmDetermination:
-    """`simplified` is the arbiter of appendix C.7."""
+    """`simplified` is the arbiter of appendix C.7. `remembering` is the same LLM, behind a cache."""
 
     llm: LanguageModel
+    remembering: LanguageModel
     item_tokens: int
     simplified: bool = False
 
-    def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
-        return self._decide(self._prompts.from_examples(item, examples), [item.article])
+    def from_examples(self, item: NewsItem, examples: Sequence[Example], leaning: float = 0.0) -> Opinion:
+        return self._decide(self._prompts.from_examples(item, examples), [item.article], leaning)
+
+    def leaning_on(self, examples: Sequence[Example], shown: int) -> float:
+        return bias.with_examples(self.remembering, self._prompts, shown, examples)
 
     def from_evidence(
         self,
@@ -38,19 +43,21 @@ class LlmDetermination:
         if not evidence:
             return nothing_found(search, ", ".join(search.concepts))
         passages = list(map(with_title, evidence))
-        opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages])
+        leaning = bias.with_documents(self.remembering, self._prompts)
+        opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages], leaning)
         return Outside(**opinion.model_dump(), reason="llm", evidence=tuple(evidence))
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
         prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
-        return self._decide(prompt, [item.article])
+        leaning = bias.with_opinions(self.remembering, self._prompts, simplified=self.simplified)
+        return self._decide(prompt, [item.article], leaning)
 
     @property
     def _prompts(self) -> VerdictPrompts:
         return VerdictPrompts(self.item_tokens)
 
-    def _decide(self, prompt: Prompt, texts: Sequence[str]) -> Opinion:
-        opinion = self.llm.decide(prompt)
+    def _decide(self, prompt: Prompt, texts: Sequence[str], leaning: float) -> Opinion:
+        opinion = self.llm.decide(prompt, leaning)
         if any(EstimatedTokens().cut(text, self.item_tokens) != text for text in texts):
             journal.note(f"The LLM read at most {self.item_tokens} tokens of each text (DKFND_ITEM_TOKENS).")
         if not opinion.decided:

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,7 @@ from dkfnd.prompts.determine import VerdictPrompts
 from dkfnd.prompts.inside_judge import best_examples
 from dkfnd.prompts.outside_judge import triples_in
 from dkfnd.tools.llm.base import Sampling
-from dkfnd.tools.llm.decoding import Sampler, decode
+from dkfnd.tools.llm.decoding import Decoder, Sampler
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.packing import packed
 from dkfnd.tools.runtime import journal
@@ -53,6 +54,12 @@ def test_a_verdict_follows_its_probability_and_a_seed_repeats_its_reason():
     assert first.verdict == ("fake" if first.p_fake > 0.5 else "real")
 
 
+def test_a_bias_moves_the_verdict_and_its_probability():
+    model, prompt = local(max_new_tokens=8), VerdictPrompts(64).from_evidence(ITEM, ["No such café exists."])
+    fake, real = (model.decide(prompt, model.odds(prompt) + more) for more in (-1, 1))
+    assert (fake.verdict, fake.p_fake, real.verdict, real.p_fake) == ("fake", 0.7311, "real", 0.2689)
+
+
 def test_long_texts_are_cut_by_the_models_own_tokens_to_fit_its_context():
     model = local(context=512, max_new_tokens=8)
     prompt = VerdictPrompts(1000).from_evidence(NewsItem(text="東京 story " * 50_000), ["word " * 50_000] * 2)
@@ -77,12 +84,16 @@ class Dictation:
         return self.chunks.pop(0) if self.chunks else []
 
 
-def test_ragged_batches_score_as_the_stock_model_does_one_by_one():
-    model = AutoModelForCausalLM.from_pretrained(TINY_LLM, dtype=torch.float32)
-    prompts = [[1, 500, 600, 700], [1, 500, 900, 901, 902, 903], [1, 500, 42]]
+@pytest.mark.parametrize("model_type", ["llama", "one with an attention of its own"])
+def test_replies_of_several_items_score_as_the_stock_model_does_one_by_one(model_type):
+    model, ours = (AutoModelForCausalLM.from_pretrained(TINY_LLM, dtype=torch.float32) for _ in range(2))
+    ours.config.model_type = model_type
+    prompts = [[1, 500, 600, 700], [1, 500, *range(900, 1500)], [1, 500, 42]]
     replies = [[[11], [12, 13, 14], [15]], [[21, 22]], [[31, 32, 33], [34]]]
     guides = [Dictation(chunks) for chunks in replies]
-    decode(model, prompts, guides)
+    decode = Decoder(ours)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(decode, (prompts[:2], prompts[2:]), (guides[:2], guides[2:])))
     for prompt, chunks, guide in zip(prompts, replies, guides, strict=True):
         alone = model(torch.tensor([prompt + [token for chunk in chunks for token in chunk]])).logits[0, -1]
         torch.testing.assert_close(guide.logits, alone.detach(), atol=2e-3, rtol=0)

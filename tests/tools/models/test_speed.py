@@ -41,7 +41,7 @@ def test_an_integer_product_is_close_even_with_an_outlying_channel(kernel, dtype
     linear, rows = torch.nn.Linear(256, 64), torch.randn(2, 9, 256)
     rows[..., 3] *= 100
     with torch.inference_mode():
-        exact, rounded = linear(rows), int8.Int8Linear(linear, dtype)(rows.to(dtype))
+        exact, rounded = linear(rows), int8.Int8Linear.of(linear, dtype)(rows.to(dtype))
     assert (rounded - exact).norm() < 0.03 * exact.norm()
 
 
@@ -73,7 +73,7 @@ def test_a_kernel_that_is_gone_or_wrong_is_not_used():
     def wrong(linear, dtype):
         return lambda rows: 2 * linear(rows)
 
-    assert [works(layer, torch.float32) for layer in (gone, wrong, int8.Int8Linear)] == [
+    assert [works(layer, torch.float32) for layer in (gone, wrong, int8.Int8Linear.of)] == [
         False,
         False,
         int8.is_supported(),
