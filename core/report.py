@@ -18,7 +18,8 @@ Standing = Literal[
 Reason = Literal[
     "refuted", "partly_false", "fact_checked", "satire", "confirmed", "disputed", "partly_confirmed", "outdated",
     "misleading", "mixed", "unproven",
-    "weak_sources", "no_evidence", "no_claim", "resemblance", "not_sought", "llm", "guess", "edited", "failed",
+    "weak_sources", "no_evidence", "no_claim", "language",
+    "resemblance", "not_sought", "llm", "guess", "edited", "failed",
 ]  # fmt: skip
 
 
@@ -87,6 +88,7 @@ class Claim(Excerpt):
     day: str = ""
     said_in: int | None = None
     query: str = ""
+    language: str = "en"
     # True only in reports stored by 0.2, where the item also alleged a cover-up.
     cover_up: bool = False
 
@@ -135,6 +137,7 @@ class JudgedEvidence(Value):
     publisher: str = ""
     summary: str = ""
     same_claim: bool = False
+    language: str = "en"
 
 
 class EarlierCheck(Value):
@@ -161,9 +164,15 @@ class JudgedClaim(Claim):
 
 
 class Inside(Opinion):
-    """A `guess` is a verdict that `force` asked for, from examples that do not apply."""
+    """A `guess` is a verdict that `force` asked for, from examples that do not apply.
+
+    `words` and `sentences` are those that weighed most. `fake_rate` is the share that was assumed or estimated.
+    """
 
     guess: bool = False
+    words: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
+    fake_rate: float | None = None
     examples: tuple[ShownExample, ...] = ()
 
 
@@ -204,12 +213,13 @@ class Run(Value):
 
 
 class Report(Value):
-    """`headline` is the item's title, or else its opening. A report stored by 0.2 has no `reason`."""
+    """`headline` is the item's title, or else its opening. A report stored by 0.2 has no `reason` and no `language`."""
 
     id: str
     headline: str = ""
     url: str = ""
     date: str = ""
+    language: str = ""
     verdict: Verdict
     reason: Reason | None = None
     p_fake: float | None = None

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from dkfnd.errors import InputError, describe_invalid
 
 FAKE_LABELS = "fake labels"
+_MULTILINGUAL = ("multilingual", "multilingual_reranker", "multilingual_embeddings")
 _PIPELINE_FILE = "en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"
 _ALIASES_REVISION = "6b2b09672129e280c0c9da97ab58154e9d535e6b"
 
@@ -30,7 +31,7 @@ class Settings(BaseSettings):
     fake_label: Annotated[tuple[str, ...], NoDecode] = ()
     kg: Path | None = None
     force: bool = False
-    fake_rate: float = Field(0.5, gt=0, lt=1)
+    fake_rate: Annotated[float, Field(gt=0, lt=1)] | Literal["auto"] = 0.5
     home: Path = Field(default_factory=lambda: user_data_path("dkfnd", appauthor=False))
 
     llm: str | None = None
@@ -43,6 +44,8 @@ class Settings(BaseSettings):
     entailment: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     multilingual: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    multilingual_reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    multilingual_embeddings: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     claims: int = Field(4, ge=1, le=12)
     spacy_model: str | None = None
     spacy_url: HttpUrl = HttpUrl(f"https://github.com/explosion/spacy-models/releases/download/{_PIPELINE_FILE}")
@@ -113,6 +116,14 @@ class Settings(BaseSettings):
             return tuple(str(name) if isinstance(name, os.PathLike | int) else name for name in value)
         return value
 
+    @field_validator("fake_rate", mode="wrap")
+    @classmethod
+    def _share_or_auto(cls, value: object, check: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return check(value.strip().lower() if isinstance(value, str) else value)
+        except ValidationError:
+            raise ValueError("give a share above 0 and below 1, or auto") from None
+
     @field_validator("columns", mode="before")
     @classmethod
     def _paired(cls, value: object) -> object:
@@ -123,7 +134,7 @@ class Settings(BaseSettings):
             raise ValueError("write FIELD=NAME, as in text=Post")
         return {field.strip(): name.strip() for field, _, name in (str(pair).partition("=") for pair in pairs)}
 
-    @field_validator("encoder", "embeddings", "entailment", "reranker", "multilingual", "spacy_model", mode="before")
+    @field_validator("encoder", "embeddings", "entailment", "reranker", "spacy_model", *_MULTILINGUAL, mode="before")
     @classmethod
     def _folder_as_name(cls, value: object) -> object:
         return os.fspath(value) if isinstance(value, os.PathLike) else value

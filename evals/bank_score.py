@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.special import expit, logit
 
 from dkfnd.errors import InputError
 from dkfnd.evals.metrics import wilson
 from dkfnd.graph.options import Options
 from dkfnd.graph.presets.choice import open_parts
-from dkfnd.tools.resemblance.inside import LEAST_CHANCE
-from dkfnd.tools.resemblance.probe import FEWEST_OF_A_CLASS, Probe
+from dkfnd.graph.presets.default import resemblance_to
+from dkfnd.tools.resemblance.odds import LEAST_CHANCE
+from dkfnd.tools.resemblance.probe import FEWEST_OF_A_CLASS
 from dkfnd.tools.text.passages import excerpt
 
 _MOST_SUSPECTS = 10
@@ -20,11 +22,13 @@ def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
     given = Options.of(**options, preset="default", examples=name, search="none")
     examples, parts = given.examples() if given.examples else (), open_parts(given)
     fake = np.array([example.label == "fake" for example in examples])
-    items = [example.item for example in examples]
-    probe = Probe(parts.features.of_examples(items), fake, parts.background()) if examples else None
+    probe = resemblance_to(lambda: examples, parts).fitted().probe if examples else None
     if probe is None or probe.held_out is None:
         raise InputError(f"Cross-validation needs at least {FEWEST_OF_A_CLASS} examples of each class; add more.")
-    p_fake = probe.held_out.p_fake
+    held_out = probe.held_out
+    answered = probe.mix * (held_out.familiar & held_out.sure & probe.separates)
+    # For equal classes.
+    p_fake = expit(logit(held_out.p_fake) - logit(probe.fake_rate))
     against = np.where(fake, 1 - p_fake, p_fake)
     balanced = float((against[fake] < 0.5).mean() + (against[~fake] < 0.5).mean()) / 2
     suspects = [row for row in np.argsort(-against)[:_MOST_SUSPECTS] if against[row] >= LEAST_CHANCE]
@@ -36,6 +40,9 @@ def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
         "interval": wilson(balanced, round(4 / (1 / fake.sum() + 1 / (~fake).sum()))),
         "auc": probe.auc,
         "separates": probe.separates,
+        "fake_rate": probe.fake_rate,
+        "answered": float(answered.sum()),
+        "least_chance": dict(zip(("fake", "real"), probe.least_chances, strict=True)),
         "suspects": [
             {
                 "id": examples[row].item.id,

@@ -41,11 +41,17 @@ def without_evidence(item: NewsItem) -> NewsItem:
     return item.identified().model_copy(update={"evidence": ()})
 
 
-def cases_in(path: Path, *, searched: bool = False, count: int | None = None) -> list[Case]:
-    """A row's own `via` says how its evidence arrives, where it has one. `count` takes a seeded sample."""
+def cases_in(
+    path: Path, *, searched: bool = False, count: int | None = None, evidence: str | None = None
+) -> list[Case]:
+    """A row's own `via` says how its evidence arrives, where it has one. `count` takes a seeded sample.
+
+    `evidence` names another column to take that from.
+    """
     cases = []
     for row in read_rows(path):
         item, via = item_of(row), row.cells.get("via", "search" if searched else "supplied")
+        item = NewsItem.of({**item.model_dump(), "evidence": row.cells[evidence]}) if evidence else item
         allowed = row.cells.get("allowed", ["real"])
         label = row.cells.get("label") or (allowed[0] if len(allowed) == 1 else "unverified")
         shown, sources = (without_evidence(item), [RecordedByItem([item])]) if via == "search" else (item, [])

@@ -54,6 +54,7 @@ class Experiment:
         if plan.as_search:
             self._parts.sources = [*self._parts.sources, RecordedByItem([example.item for example in self._test])]
             self._test = [example.model_copy(update={"item": without_evidence(example.item)}) for example in self._test]
+        self._parts.batch = tuple(example.item for example in self._test)
         variants = choose_variants(plan.variants, preset=preset_of(given.settings), has_examples=bool(self._pool))
         check_size(2 * max(plan.ks) if plan.ks else len(self._pool), "A draw")
 
@@ -138,6 +139,7 @@ def _row(variant: str, k: int | str, outcomes: Outcomes) -> dict[str, Any]:
         "k": k,
         "draws": len(outcomes.right),
         **outcomes.scores(),
+        "fake_rate": outcomes.fake_rate,
         "intervals": outcomes.intervals(),
         "confusion": outcomes.confusion(),
         "reliability": outcomes.reliability(),

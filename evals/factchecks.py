@@ -39,7 +39,7 @@ def archive_of(data: Path, name: str, parts: Parts) -> ArchiveSource:
         reviews = read_reviews(data / f"factchecks/{name}/factchecks.jsonl.gz")
         archive.add(review for review in reviews if isinstance(review, Review))
     source = ArchiveSource(archive, parts.sentences)
-    source.embed(source.unembedded())
+    source.embed()
     return source
 
 

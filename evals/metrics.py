@@ -23,6 +23,7 @@ class Prediction:
     verdict: Verdict
     p_fake: float | None = None
     cause: str | None = None
+    fake_rate: float | None = None
 
 
 class Outcomes:
@@ -33,6 +34,8 @@ class Outcomes:
         self.verdicts = np.array([[prediction.verdict for prediction in draw] for draw in draws])
         self.p_fake = np.array([[prediction.p_fake for prediction in draw] for draw in draws], dtype=float)
         self.right = self.verdicts == np.where(self.fake, "fake", "real")
+        assumed = [prediction.fake_rate for draw in draws for prediction in draw if prediction.fake_rate]
+        self.fake_rate = float(np.mean(assumed)) if assumed else None
 
     def scores(self) -> dict[str, float | None]:
         """Each score is the mean over draws, or `None` where it is not defined."""

@@ -26,6 +26,9 @@ def markdown(results: Mapping[str, Any]) -> str:
             ([row["variant"], row["k"], *(n for by in row["confusion"].values() for n in by.values())] for row in rows),
         ),
     ]
+    if record["settings"]["fake_rate"] == "auto" and (shares := [row for row in rows if row["fake_rate"]]):
+        estimates = ([row["variant"], row["k"], f"{row['fake_rate']:.1%}"] for row in shares)
+        sections += ["## The share of fakes, as estimated", _table(["Variant", "K", "Share"], estimates)]
     if results["comparisons"]:
         pairs = (
             [pair["k"], pair["variant"], pair["against"], f"{100 * pair['difference']:+.1f}", f"{pair['p_value']:.4f}"]

@@ -48,14 +48,14 @@ def _graph(steps: Steps) -> Predictor:
     def predict(item: NewsItem) -> Prediction:
         report = graph.invoke(item.model_dump(mode="json"))["report"]
         cause = report["explanation"] if report["verdict"] == "error" else None
-        return Prediction(report["verdict"], report["p_fake"], cause)
+        return Prediction(report["verdict"], report["p_fake"], cause, report["inside"]["fake_rate"])
 
     return predict
 
 
 def majority(trial: Trial) -> Predictor:
     """The likelier class by --fake-rate, or else among the examples; "real" in a tie."""
-    rate = trial.parts.settings.fake_rate
+    rate = 0.5 if (given := trial.parts.settings.fake_rate) == "auto" else given
     if rate == 0.5 and trial.examples:
         rate = sum(example.label == "fake" for example in trial.examples) / len(trial.examples)
     return lambda item: Prediction("fake" if rate > 0.5 else "real", rate)

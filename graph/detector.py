@@ -39,7 +39,7 @@ class Detector:
     """
 
     def __init__(self, **options: Any) -> None:
-        self.options = Options.of(**options)
+        self._given, self.options = options, Options.of(**options)
         self.parts = open_parts(self.options)
         self.steps = build_steps(self.parts, self.options.examples)
         self.graph = wire(with_overrides(self.steps, options))
@@ -65,7 +65,7 @@ class Detector:
     def check_many(self, items: Iterable[ItemLike]) -> list[Report]:
         """A report for each item, in order. An unusable item gets an `error` report, and the rest go on.
 
-        Several are checked at once, and identical items only once.
+        Several are checked at once, and identical items only once. `fake_rate="auto"` is estimated from them.
         """
         if isinstance(items, str):
             raise InputError("check_many takes a list of items; for one text, call check.")
@@ -76,9 +76,15 @@ class Detector:
             except InputError as error:
                 read.append(self.unreadable(item, f"item {number}: {error}"))
 
+        detector = self
+        if self.options.settings.fake_rate == "auto" and (examples := self.options.examples) and examples():
+            rows = [{**example.item.model_dump(), "label": example.label} for example in examples()]
+            fixed = {"examples": rows, "columns": {}, "fake_label": ()}
+            detector = Detector(**self._given | fixed | {"batch": [one for one in read if isinstance(one, NewsItem)]})
+
         def check(news: NewsItem, stop: Stop) -> Report:
             try:
-                return self.check(news, stop=stop)
+                return detector.check(news, stop=stop)
             except DkfndError:
                 raise
             except Exception as error:  # noqa: BLE001 - one item that trips a fault must not cost all the others

@@ -9,6 +9,7 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
 
+from dkfnd.item import NewsItem
 from dkfnd.settings import Settings
 from dkfnd.tools.examples.given import Examples, fixed, open_examples
 from dkfnd.tools.readers.items import labelled
@@ -24,11 +25,15 @@ class Options:
     llm: BaseChatModel | None = None
     embeddings: Embeddings | None = None
     sources: tuple[SearchSource, ...] = ()
+    # Items that are to be checked together, for `fake_rate="auto"`.
+    batch: tuple[NewsItem, ...] = ()
 
     @classmethod
     def of(cls, **options: Any) -> Self:
         llm = options.pop("llm") if isinstance(options.get("llm"), BaseChatModel) else None
         embeddings = options.pop("embeddings") if isinstance(options.get("embeddings"), Embeddings) else None
+
+        batch = tuple(map(NewsItem.of, options.pop("batch", ())))
 
         search = options.get("search")
         listed = search if isinstance(search, list | tuple) else [search]
@@ -50,4 +55,4 @@ class Options:
             examples = fixed(labelled(numbered, "examples"), "examples")
         elif settings.examples:
             examples = open_examples(settings.examples, settings.home, settings.layout)
-        return cls(settings, examples, llm, embeddings, sources)
+        return cls(settings, examples, llm, embeddings, sources, batch)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from dkfnd.graph.options import Options
+from dkfnd.graph.readers import Readers
 from dkfnd.item import NewsItem
-from dkfnd.tools.claims.kinds import QUICK_KINDS, KindReader
 from dkfnd.tools.claims.pointers import Pointers
 from dkfnd.tools.conversation.follow_up import FollowUp
-from dkfnd.tools.conversation.topics import TOPICS, TopicReader
 from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.factchecks.retrieval import AndTheArchive, ArchiveSource
 from dkfnd.tools.kg.linking import Linker
@@ -23,9 +22,7 @@ from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder
 from dkfnd.tools.models.mentions import Mentions
-from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.models.parser import Parser
-from dkfnd.tools.models.probes import Classifier
 from dkfnd.tools.paper.determination import LlmDetermination
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import FeatureReader
@@ -34,6 +31,9 @@ from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.search.source import ARCHIVE, SearchSource
 from dkfnd.tools.storage.cache import Cache
+from dkfnd.tools.text.languages import ByLanguage
+
+MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,17 @@ class Parts:
 
         self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device, integers=settings.int8)
         embeddings = options.embeddings or settings.embeddings or defaults.embeddings
-        self.sentences = SentenceVectors(embeddings, settings.device, self.cache)
-        self.features = FeatureReader(self.encoder, self.sentences, self.cache, replay=replay)
-        self.background = cache(lambda: Background(self.features, settings.background_without))
+        self.sentences = ByLanguage(
+            SentenceVectors(embeddings, settings.device, self.cache),
+            SentenceVectors(settings.multilingual_embeddings, settings.device, self.cache),
+        )
+        abroad = Encoder(settings.encoder or MULTILINGUAL_ENCODER, settings.device, integers=settings.int8)
+        self.features = ByLanguage(
+            FeatureReader(self.encoder, self.sentences.english, self.cache, multilingual=False, replay=replay),
+            FeatureReader(abroad, self.sentences.other, self.cache, multilingual=True, replay=replay),
+        )
+        self.background = cache(partial(Background, without_topics=settings.background_without))
+        self.batch = options.batch
 
         self.archive = ArchiveSource(Archive.of(settings), self.sentences)
         names = [name for name in defaults.search if name != ARCHIVE] if settings.search is None else settings.search
@@ -88,22 +96,20 @@ class Parts:
         self.sites = Sites(settings.sites)
         self.engines = [name for name in map(str.lower, names) if name in ENGINES and name not in own]
         self.read_link = LinkReader(Fetcher(settings))
-        reranker = CrossEncoder(settings.reranker, "DKFND_RERANKER", settings.device, settings.int8)
+        self.readers = Readers.of(settings, self.cache, replay=replay)
         # An evaluation's posts are judged as they stand, and their links are long dead.
-        pointers = Pointers(KindReader(Classifier(QUICK_KINDS, reranker, self.cache)))
+        pointers = Pointers(self.readers.quick_kinds)
         self.as_meant: Callable[[NewsItem], NewsItem] = (lambda item: item) if replay else pointers
-        entailment = CrossEncoder(settings.entailment, "DKFND_ENTAILMENT", settings.device, settings.int8)
-        topics = TopicReader(Classifier(TOPICS, entailment, self.cache))
-        self.follow_up = FollowUp(topics, llm if isinstance(llm, ChatModel) else None)
+        self.follow_up = FollowUp(self.readers.topics, llm if isinstance(llm, ChatModel) else None)
         self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
 
     @cached_property
     def linker(self) -> Linker | None:
         graph = self.knowledge_graph
-        return Linker(graph, self.sentences) if graph and graph.has_names else None
+        return Linker(graph, self.sentences.english) if graph and graph.has_names else None
 
     @property
     def graph_models(self) -> dict[str, str]:
         """What the knowledge graph adds to a run's models, by role."""
         named = {"kg": self.settings.kg.resolve().name} if self.settings.kg else {}
-        return named | ({"embeddings": self.sentences.name} if self.linker else {})
+        return named | ({"embeddings": self.sentences.english.name} if self.linker else {})

@@ -7,6 +7,7 @@ from dkfnd.nodes.state import Data, State
 from dkfnd.nodes.steps import Steps
 from dkfnd.report import Inside, Opinion, Outside, Report, Run, Step
 from dkfnd.tools.factchecks.matching import earlier_checks
+from dkfnd.tools.text.languages import language_of
 from dkfnd.tools.text.passages import excerpt
 from dkfnd.tools.verdict.sides import final_opinion, reason_for
 
@@ -28,6 +29,7 @@ def report(state: State, steps: Steps) -> Data:
         headline=excerpt(item),
         url=item.url,
         date=item.date,
+        language="" if item.is_link else language_of(item.article),
         **final.model_dump(),
         reason=reason_for(final, basis, inside, outside, steps.inside_reason),
         basis=basis,

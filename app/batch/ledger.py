@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -129,6 +130,14 @@ class Ledger:
                 database.execute("INSERT INTO row VALUES (?, ?, ?, ?, ?, ?)", entry)
                 digest.update(repr(entry).encode())
         return digest.hexdigest()
+
+    def sample(self, most: int) -> list[NewsItem]:
+        """Texts chosen by their content. From here on, results count only if they were made with the same ones."""
+        query = "SELECT item FROM item ORDER BY key"
+        items = (NewsItem.model_validate_json(item) for (item,) in self._database.execute(query))
+        chosen = list(islice((item for item in items if not item.is_link), most))
+        self._settings += hashlib.sha256(" ".join(item.fingerprint for item in chosen).encode()).hexdigest()
+        return chosen
 
     def choose(self, top: int | None) -> None:
         """Which items get the full check: all, or one copy of each of the stories that the examples rank highest."""

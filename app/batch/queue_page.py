@@ -7,12 +7,15 @@ from collections.abc import Hashable, Iterable, Sequence
 from importlib.resources import files
 from typing import BinaryIO, NamedTuple
 
+from markupsafe import Markup
+
 from dkfnd.app.batch.ledger import Result
 from dkfnd.report import Report
 from dkfnd.tools.presenting.wording import (
     BASES,
     FINDINGS,
     REASONS,
+    RIGHT_TO_LEFT,
     about_a_check,
     chance_in_words,
     evidence_state,
@@ -46,6 +49,11 @@ def _entry(result: Result) -> _Entry:
     cells |= {f"{name} (link)": link for name, link in result.links.items()}
     words = dict.fromkeys(" ".join([text, result.report.url, *cells.values()]).split())
     return _Entry(result, result.report, text[:_SHOWN], cells, " ".join(words))
+
+
+def _isolated(text: str) -> Markup:
+    parts = enumerate(RIGHT_TO_LEFT.split(text))
+    return Markup().join(Markup("<bdi>{}</bdi>").format(part) if at % 2 else part for at, part in parts)
 
 
 def _is_part_of(cell: str, text: str) -> bool:
@@ -89,6 +97,7 @@ def write_queue(file: BinaryIO, results: Iterable[Result], columns: Sequence[str
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    pages.filters["isolated"] = _isolated
     counts = Counter(entry.report.verdict for entry in entries)
     pages.get_template("queue.jinja").stream(
         groups=groups,

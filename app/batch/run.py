@@ -18,7 +18,7 @@ from dkfnd.app.progress import progress
 from dkfnd.app.terminal import say
 from dkfnd.errors import DkfndError, InputError
 from dkfnd.settings import Settings
-from dkfnd.tools.examples.given import open_examples
+from dkfnd.tools.examples.given import BATCH_SAMPLE, open_examples
 from dkfnd.tools.presenting.wording import counted, evidence_state
 from dkfnd.tools.readers.lists import as_claims
 from dkfnd.tools.readers.row import Row, plain_name
@@ -58,6 +58,7 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
     with Ledger.open(settings.home, job.outs[0], made_with) as ledger:
         run = f"{made_with} {ledger.read(rows)} {job.top}"
         _check_input(job, ledger, settings)
+        batch = ledger.sample(BATCH_SAMPLE) if settings.fake_rate == "auto" and examples else []
         for output in outputs:
             output.check(ledger, run, overwrite=job.overwrite)
         ending = ledger.ending()
@@ -70,7 +71,7 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
         ledger.end(run, None)
 
         fixed = [{**example.item.model_dump(), "label": example.label} for example in examples]
-        whole = {**dict(settings), "examples": fixed or None, "columns": {}, "fake_label": ()}
+        whole = {**dict(settings), "examples": fixed or None, "columns": {}, "fake_label": (), "batch": batch}
         try:
             with ExitStack() as stack:
                 check = _checker(job, whole, stack)
@@ -84,7 +85,7 @@ def run_batch(job: Job, options: Mapping[str, Any]) -> None:
             if not isinstance(error, InputError):
                 say("Every finished result is kept. Run the same command again to go on.", "")
             raise
-        _sum_up(job, ledger, run, settings.preset)
+        _sum_up(job, ledger, run, settings)
 
 
 def _items_in(source: Path, settings: Settings) -> Iterator[Row]:
@@ -168,15 +169,19 @@ def _with_failures_in_a_row(outcomes: Iterable[Outcome]) -> Iterator[tuple[int, 
         yield failures, outcome
 
 
-def _sum_up(job: Job, ledger: Ledger, run: str, preset: str) -> None:
+def _sum_up(job: Job, ledger: Ledger, run: str, settings: Settings) -> None:
     counts: Counter[str] = Counter()
-    for result in ledger.results(preset):
+    share = None
+    for result in ledger.results(settings.preset):
+        share = share or result.report.inside.fake_rate
         counts.update([result.report.verdict, evidence_state(result.report), *["again"] * result.report.run.incomplete])
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in ("fake", "real", "unverified", "error"))
     summary = f"{counted(ledger.rows, 'item')}: {verdicts}."
     summary += "".join(
         f" Evidence {state} for {counts[state]:,}." for state in ("not sought", "failed") if counts[state]
     )
+    if settings.fake_rate == "auto" and share:
+        summary += f" The share of fakes was taken to be {share:.0%}."
     say(f"Wrote {', '.join(map(str, job.outs))}. {summary}", "")
     if counts["again"]:
         say(f"{counts['again']:,} met a failure that may pass. Run the same command to try only those again.", "yellow")

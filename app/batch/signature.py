@@ -28,6 +28,7 @@ def signature(settings: Settings, examples: Sequence[Example]) -> str:
         digest.update(Archive.of(settings).revision.encode())
     corpora = [name for name in settings.search or () if is_folder(name)]
     models = [settings.encoder, settings.embeddings, settings.entailment, settings.reranker, settings.spacy_model]
+    models += [settings.multilingual, settings.multilingual_reranker, settings.multilingual_embeddings]
     for name in filter(None, [*corpora, settings.kg, (settings.llm or "").partition(":")[2], *models]):
         for file in sorted(Path(name).expanduser().rglob("[!.]*")):
             if file.is_file():

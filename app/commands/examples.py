@@ -112,7 +112,7 @@ def remove(
 
 
 @app.command()
-@detector_options("encoder", "columns", "fake_label")
+@detector_options("encoder", "fake_rate", "columns", "fake_label")
 def score(
     bank: Annotated[str, typer.Argument(help="A bank, or a labelled file.")],
     as_json: AsJson = False,
@@ -134,6 +134,13 @@ def score(
     )
     if not result["separates"]:
         typer.echo("That does not show that they can tell fake from real, so the inside will abstain; add more.")
+    else:
+        least = result["least_chance"]
+        typer.echo(
+            f"If {result['fake_rate']:.0%} of such items are fake, the inside would answer about "
+            f"{result['answered']:.0%} of them: “looks fake” when {least['fake']:.0%} sure, and “looks real” when "
+            f"{least['real']:.0%} sure."
+        )
     typer.echo("Most likely mislabelled:" if result["suspects"] else "No label looks wrong.")
     for row in result["suspects"]:
         typer.echo(f"{plain(row['id'])}\tlabelled {row['label']}\tp_fake {row['p_fake']:.2f}\t{plain(row['excerpt'])}")

@@ -115,8 +115,8 @@ def _embed(parts: "Parts") -> None:
 
     if waiting := parts.archive.unembedded():
         say("They can be found by their words now. What follows finds them by meaning too, and resumes if stopped.")
-        with progress("Embedding", len(waiting)) as advance:
-            parts.archive.embed(waiting, advance)
+        with progress("Embedding", waiting) as advance:
+            parts.archive.embed(advance)
 
 
 @app.command("list")

@@ -42,7 +42,9 @@ _DETECTOR_OPTIONS = {
     "llm": _option(str, "hf:MODEL, openai:MODEL with --llm-url, or LangChain's PROVIDER:MODEL.", metavar="MODEL"),
     "llm_url": _option(str, "The address of an OpenAI-compatible server.", metavar="URL"),
     "encoder": _option(str, "The model or folder that encodes examples.", metavar="MODEL"),
-    "fake_rate": _option(float, "The share of fakes that you expect; 0.5 unless set.", metavar="SHARE"),
+    "fake_rate": _option(
+        str, "The share of fakes that you expect; 0.5 unless set. For many items, auto.", metavar="SHARE"
+    ),
     "seed": _option(int, "Seeds the LLM's sampling, and the draws of `eval`."),
     "concurrency": _option(int, "Items checked at once; 4, or 16 with a served LLM.", metavar="N"),
     "force": _option(bool, "Give a best guess where a side would abstain.", "--force"),

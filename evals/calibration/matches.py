@@ -20,28 +20,28 @@ Posts = Sequence[tuple[ArchiveSource, Post]]
 _PAIRS = Path(__file__).parents[1] / "desk/pairs.jsonl"
 
 
-def fit_matching(match: Matcher, to_rank: Posts, to_compare: Posts) -> MatchWeights:
-    covers = _fit_covers(match.rank, to_rank)
-    rank = replace(match.rank, weights=MatchWeights(covers=covers, same_claim={}))
+def fit_matching(match: Matcher, to_rank: Posts, to_compare: Posts, language: str) -> MatchWeights:
+    covers = _fit_covers(match.rankers(language), to_rank, language)
+    rank = replace(match.rankers(language), weights=MatchWeights(covers=covers, same_claim={}))
     rows = []
     for source, post in to_compare:
         text = as_told(post.item, "")
-        ranked = rank(text, source.nearest(text))
+        ranked = rank(text, source.nearest(text, language=language))
         # The right check, and the one that would come first without it.
         for right in (True, False):
             for one in [one for one in ranked if (one.check.url in post.links) == right][:1]:
-                rows.append((sameness(text, one, match.told(text, one.check)), right))
+                rows.append((sameness(text, one, match.told(text, one.check, language)), right))
     for pair in (row.cells for row in read_rows(_PAIRS)):
         (one,) = rank(pair["post"], [Evidence(text=pair["claim"])])
-        rows.append((sameness(pair["post"], one, match.told(pair["post"], one.check)), pair["same"]))
+        rows.append((sameness(pair["post"], one, match.told(pair["post"], one.check, language)), pair["same"]))
     return MatchWeights(covers=covers, same_claim=_logistic(rows))
 
 
-def _fit_covers(rank: Ranker, posts: Posts) -> Features:
+def _fit_covers(rank: Ranker, posts: Posts, language: str) -> Features:
     """The order is fitted within each post's candidates. It is then scaled to the log odds of being right."""
     lists = []
     for source, post in posts:
-        checks = source.nearest(text := as_told(post.item, ""))
+        checks = source.nearest(text := as_told(post.item, ""), language=language)
         lists.append((rank.features(text, checks), np.array([check.url in post.links for check in checks])))
     names = [*lists[0][0][0]]
     tables = [(np.array([[*row.values()] for row in rows]), right) for rows, right in lists if right.any()]

@@ -19,19 +19,21 @@ _CHECKABLE = ("fact", "accusation", "denial")
 _CLAIMS = {"averitec_web": 266, "emergent_headlines": 120, "factcheck_bench": 130, "fever_symmetric": 150}
 
 
-def sentence_examples(data: Path) -> list[Labelled]:
-    """The bundled ones, ClaimBuster's, and claims that someone has checked."""
-    examples = KINDS.examples()
+def sentence_examples(data: Path, *, few: bool = False) -> list[Labelled]:
+    """Besides the bundled ones: claims that someone has checked and, unless `few` are wanted, ClaimBuster's."""
+    claims = (case.item.text for name, count in _CLAIMS.items() for case in public_set(data, name, "dev", count))
+    checked, examples = [Labelled((" ".join(text.split()),), _CHECKABLE) for text in claims], KINDS.examples()
+    if few:
+        return checked
     # Slang is cut from the ends of a sentence, so the probe must know the ordinary words that stand there.
     facts = (example.texts[0].split() for example in examples if "fact" in example.labels)
     ends = {word.rstrip(".").lower() for found in facts for word in (found[0], found[-1])}
     ends -= {example.texts[0].lower() for example in examples}
-    examples += [Labelled((word,), ("vague",)) for word in sorted(ends) if word.isalpha()]
+    examples = [Labelled((word,), ("vague",)) for word in sorted(ends) if word.isalpha()]
     for row in read_rows(data / "wording/claimbuster/dev.jsonl"):
         labels = ("vague",) if row.cells["label"] == "not" else _CHECKABLE[:2]
         examples.append(Labelled((" ".join(row.cells["text"].split()),), labels, 0.7))
-    claims = (case.item.text for name, count in _CLAIMS.items() for case in public_set(data, name, "dev", count))
-    return examples + [Labelled((" ".join(text.split()),), _CHECKABLE) for text in claims]
+    return examples + checked
 
 
 def fit_ranking(read: SentenceReader, items: Sequence[tuple[NewsItem, str]]) -> dict[str, float]:

@@ -11,6 +11,7 @@ from dkfnd.tools.claims.stance import StanceReader
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.languages import ByLanguage
 from dkfnd.tools.text.words import words
 
 _FOLLOWS = 0.7
@@ -21,7 +22,7 @@ _SENTENCES_BEFORE = 2
 @dataclass(frozen=True)
 class LlmExtraction:
     llm: LanguageModel
-    stances: StanceReader
+    stances: ByLanguage[StanceReader]
     item_tokens: int
 
     def __call__(self, item: NewsItem, reading: Reading, most: int) -> dict[int, list[Claim]]:
@@ -33,7 +34,8 @@ class LlmExtraction:
         found: dict[int, list[Claim]] = {}
         for extracted in answer:
             if (position := self._anchor(extracted, reading)) is not None:
-                about = reading.sentences[position].tidied.excerpt.model_dump()
+                sentence = reading.sentences[position]
+                about = sentence.tidied.excerpt.model_dump() | {"language": sentence.language}
                 found.setdefault(position, []).append(
                     Claim(**about, statement=extracted.statement, query=extracted.query)
                 )
@@ -45,7 +47,8 @@ class LlmExtraction:
         """Whether the LLM's claims say all that the parse finds in their sentence."""
         told = " ".join(claim.statement for claim in claims)
         plain = not any(claim.denied or claim.said_in is not None for claim in own)
-        return plain and all(s.entailment > _FOLLOWS for s in self.stances([(told, claim.statement) for claim in own]))
+        stances = self.stances(own[0].language)
+        return plain and all(s.entailment > _FOLLOWS for s in stances([(told, claim.statement) for claim in own]))
 
     def _anchor(self, extracted: Extracted, reading: Reading) -> int | None:
         opening = " ".join(words(extracted.opening)[:5])
@@ -54,4 +57,5 @@ class LlmExtraction:
         if position is None or not (opening and extracted.statement):
             return None
         premise = " ".join(texts[max(0, position - _SENTENCES_BEFORE) : position + 1])
-        return position if self.stances([(premise, extracted.statement)])[0].entailment > _FOLLOWS else None
+        stances = self.stances(reading.sentences[position].language)
+        return position if stances([(premise, extracted.statement)])[0].entailment > _FOLLOWS else None

@@ -10,7 +10,7 @@ from dkfnd.tools.models.probes import Classifier, Probe
 KINDS = Probe(
     package="dkfnd.tools.claims",
     name="kinds",
-    examples_file="sentences.jsonl",
+    examples_files=("sentences.jsonl",),
     labels=("fact", "accusation", "denial", "opinion", "chatter", "vague"),
     views=("first 1/2", "first 3/4"),
     penalty=200,

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dkfnd.item import NewsItem
 from dkfnd.tools.claims.clauses import Clause, embedded, is_question
-from dkfnd.tools.claims.kinds import Kind, Kinds
+from dkfnd.tools.claims.kinds import Kind, KindReader, Kinds
 from dkfnd.tools.claims.tidying import Tidied, tidied_sentences
 from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.languages import ENGLISH, READABLE, ByLanguage, language_of, language_within
 from dkfnd.tools.text.planted import is_bare_verdict, is_order
 from dkfnd.tools.text.words import words
 
@@ -39,6 +40,7 @@ class Sentence:
     label: str
     kind: Kind
     doc: "Doc"
+    language: str
 
     @property
     def signed(self) -> re.Match[str] | None:
@@ -47,11 +49,15 @@ class Sentence:
 
 
 class Reading(NamedTuple):
-    """Every word of a `short` item may matter. `kinds` is the classifier that suits its length."""
+    """Every word of a `short` item may matter. `kinds` is the classifier that suits its length.
+
+    `unreadable` are the sentences in a language that no model can read, each with that language.
+    """
 
     sentences: list[Sentence]
     short: bool
-    kinds: Kinds
+    kinds: ByLanguage[KindReader]
+    unreadable: list[tuple[Tidied, str]]
 
     @property
     def post(self) -> bool:
@@ -62,8 +68,8 @@ class Reading(NamedTuple):
 @dataclass(frozen=True)
 class SentenceReader:
     parser: Parser
-    kinds: Kinds
-    quick_kinds: Kinds
+    kinds: ByLanguage[KindReader]
+    quick_kinds: ByLanguage[KindReader]
 
     def __call__(self, item: NewsItem) -> Reading:
         found = list(islice(_distinct(item), SENTENCES_READ + 1))
@@ -73,14 +79,19 @@ class SentenceReader:
         found, body = found[:SENTENCES_READ], [one.text for one in found if one.field == "text"]
         short = not cut and len(found) <= _SHORT_SENTENCES and sum(map(len, body)) <= _SHORT_CHARACTERS
         kinds = self.kinds if short else self.quick_kinds
-        # Datelines and site names stand at the top; further down, a dash is only a dash.
-        bare = [_unlabelled(one, kinds) if short or at < 4 else (one, "") for at, one in enumerate(found)]
-        bare = [(_without_slang(one, kinds) if short else one, label) for one, label in bare]
-        docs = self.parser.sentences([one.text for one, _ in bare])
-        read = zip(bare, found, kinds([_what_is_asked(doc) or doc.text for doc in docs]), docs, strict=True)
-        return Reading(
-            [Sentence(one, whole, label, kind, doc) for (one, label), whole, kind, doc in read], short, kinds
-        )
+        usual = language_of(item.article)
+        spoken = [(one, language_within(one.text, usual)) for one in found]
+        readable = [(one, language) for one, language in spoken if language in READABLE]
+        bare, languages = [], [language for _, language in readable]
+        for at, (one, language) in enumerate(readable):
+            # Datelines and site names stand at the top; further down, a dash is only a dash.
+            plain, label = _unlabelled(one, kinds(language)) if short or at < 4 else (one, "")
+            bare.append((_without_slang(plain, kinds.english) if short and language == ENGLISH else plain, label))
+        docs = self.parser.sentences([one.text for one, _ in bare], languages)
+        sorts = kinds.each([_what_is_asked(doc) or doc.text for doc in docs], [[language] for language in languages])
+        read = zip(bare, readable, sorts, docs, strict=True)
+        sentences = [Sentence(one, whole, label, kind, doc, own) for (one, label), (whole, own), kind, doc in read]
+        return Reading(sentences, short, kinds, [pair for pair in spoken if pair[1] not in READABLE])
 
 
 def _what_is_asked(doc: "Doc") -> str:
@@ -137,10 +148,15 @@ def _without_slang(sentence: Tidied, kinds: Kinds) -> Tidied:
 def _is_a_label(opening: re.Match[str], rest: str, kinds: Kinds) -> bool:
     """A name before a colon is a speaker or a subject, and before a dash a dateline."""
     label: Sequence[str] = opening["label"].split()
-    if opening["mark"] != ":" and all(not word.islower() for word in label) and not rest[0].islower():
+    if opening["mark"] != ":" and all(not word.islower() for word in label) and _may_open(rest[0]):
         return True
     (kind,) = kinds([f"{opening['label']}:"])
     return opening["mark"] == ":" and kind.chatter + kind.denial > 0.8 and rest[0] not in '"“'
+
+
+def _may_open(letter: str) -> bool:
+    """In a script without capitals, nothing shows that a sentence opens."""
+    return letter.isupper() or not letter.isalpha()
 
 
 def _asserts_more(before: str, closing: re.Match[str], kinds: Kinds) -> bool:

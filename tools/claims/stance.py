@@ -15,7 +15,7 @@ from dkfnd.tools.models.probes import Classifier, Probe
 STANCES = Probe(
     package="dkfnd.tools.claims",
     name="stances",
-    examples_file="stances.jsonl",
+    examples_files=("stances.jsonl",),
     labels=("asserts", "relays", "denies", "contradicts", "other"),
     views=("opening 5/6", "opening 1/1", "first 1/2", "first 3/4", "second 3/4"),
     penalty=600,

@@ -1,17 +1,19 @@
 """One sentence as self-contained statements. The parse proposes each, and the entailment model must agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from dkfnd.report import Claim
 from dkfnd.tools.claims import clauses
 from dkfnd.tools.claims.clauses import Clause
+from dkfnd.tools.claims.forms import Form
 from dkfnd.tools.claims.kinds import Kinds
 from dkfnd.tools.claims.pronouns import opening_pronoun, resolved
 from dkfnd.tools.claims.sentences import Sentence
 from dkfnd.tools.claims.stance import Stance, StanceReader
 from dkfnd.tools.claims.timing import timing_of
+from dkfnd.tools.text.languages import ENGLISH
 
 _SURE = 0.8
 # Fewer words than this are no statement once they are out of their sentence.
@@ -24,18 +26,20 @@ class Statements:
 
     stances: StanceReader
     kinds: Kinds
+    form_of: Callable[[str], Form]
     item_date: str
     short: bool
 
     def __call__(self, sentence: Sentence, earlier: Sequence[Sentence]) -> list[Claim]:
         """In "X said Y", the claim that X said it comes first, and the `said_in` of the others is 0."""
-        about = sentence.tidied.excerpt.model_dump()
-        if signed := sentence.signed:
+        about = sentence.tidied.excerpt.model_dump() | {"language": sentence.language}
+        if (signed := sentence.signed) and sentence.language == ENGLISH:
             return [
                 Claim(**about, statement=f"{signed['name'].strip()} said: {signed['words']}", subject=signed["name"])
             ]
         if not sentence.doc.has_annotation("DEP"):
-            return [Claim(**about, statement=sentence.tidied.text)]
+            recent = sentence.language != ENGLISH and self.form_of(sentence.tidied.text).recent
+            return self._under_its_label(sentence, [Claim(**about, statement=sentence.tidied.text, recent=recent)])
         whole = Clause.whole(sentence.doc)
         inner = clauses.embedded(whole)
         if inner and len(inner.tokens) >= _FEWEST_WORDS:
@@ -43,7 +47,9 @@ class Statements:
         if clauses.is_question(whole):
             asked = clauses.as_statement(whole)
             return [self._claim(sentence, earlier, asked)] if asked else []
-        claims = self._parts(sentence, earlier, whole)
+        return self._under_its_label(sentence, self._parts(sentence, earlier, whole))
+
+    def _under_its_label(self, sentence: Sentence, claims: list[Claim]) -> list[Claim]:
         if sentence.label and self._stance(sentence.whole.text, sentence.tidied.text).denies > _SURE:
             return [claim.model_copy(update={"denied": True}) for claim in claims]
         return claims

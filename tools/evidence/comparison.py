@@ -2,12 +2,13 @@
 
 import datetime
 import re
-import unicodedata
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence
+from dkfnd.tools.claims.unchecked import UNREADABLE
 from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.languages import READABLE, name_of
 from dkfnd.tools.text.names import names_in
 from dkfnd.tools.text.passages import with_title
 from dkfnd.tools.text.quantities import in_another_currency
@@ -27,9 +28,8 @@ _QUALIFIED = re.compile(r"(.{2,80}) \(([^()]{2,40})\)(?: [-|–—] .*)?")
 
 def why_beside_the_point(passage: JudgedEvidence, claim: Claim, item: NewsItem) -> str:
     """Why a passage can say nothing of the claim, either way."""
-    letters = [unicodedata.name(letter, "") for letter in passage.quote[:200] if letter.isalpha()]
-    if sum(name.startswith("LATIN") for name in letters) < len(letters) / 2:
-        return "is in a script that the entailment model cannot read"
+    if passage.language not in READABLE:
+        return f"is in {name_of(passage.language)}, {UNREADABLE}"
     if passage.source != SUPPLIED and not _PRONOUNS.isdisjoint(words(claim.statement)[:1]):
         return "may be about anyone, as the claim names nobody"
     if (written := period_of(passage.date)) and (event := period_of(claim.day)):
@@ -47,7 +47,8 @@ def why_no_denial(passage: JudgedEvidence, claim: Claim, item: NewsItem) -> str:
     if stale and claim.recent:
         return OUTDATED
     text = f"{with_title(passage)} {passage.context}"
-    if passage.source != SUPPLIED and (wanted := stems(claim.subject)) and wanted.isdisjoint(stems(text)):
+    comparable = passage.source != SUPPLIED and passage.language == claim.language
+    if comparable and (wanted := stems(claim.subject)) and wanted.isdisjoint(stems(text)):
         return "does not name whom the claim is about"
     return ""
 

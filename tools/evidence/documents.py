@@ -10,6 +10,7 @@ from dkfnd.report import JudgedEvidence
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.languages import ENGLISH, language_of, language_within
 from dkfnd.tools.text.planted import is_bare_verdict, is_order
 from dkfnd.tools.text.sentences import Span, sentence_spans, windows
 
@@ -33,13 +34,16 @@ class Document:
     passages: Sequence[Span]
 
     def passage(self, span: Span, **marks: object) -> JudgedEvidence:
-        return self.about.model_copy(update={"quote": self.text[slice(*span)], **marks})
+        quote = self.words(span)
+        language = language_within(quote, self.about.language)
+        return self.about.model_copy(update={"quote": quote, "language": language, **marks})
 
     def words(self, span: Span) -> str:
         return self.text[slice(*span)]
 
 
-def documents_of(found: Sequence[Evidence], sites: Sites) -> Iterator[Document]:
+def documents_of(found: Sequence[Evidence], sites: Sites, language: str) -> Iterator[Document]:
+    """`language` is that of the search."""
     each = min(CHARACTERS_READ, max(CHARACTERS_IN_ALL // max(1, sum(len(one.text) > 5000 for one in found)), 5000))
     for rank, evidence in enumerate(found, start=1):
         journal.stop_if_asked()
@@ -47,11 +51,14 @@ def documents_of(found: Sequence[Evidence], sites: Sites) -> Iterator[Document]:
         spans = list(islice(sentence_spans(text), 100 + each // _CHARACTERS_A_SENTENCE))
         if spans and evidence.text[spans[-1].end :].strip():
             journal.note("Of a very long document, only the opening was read.")
-        yield _document(evidence, text, spans, rank, sites)
+        yield _document(evidence, text, spans, rank, sites, language)
 
 
-def _document(evidence: Evidence, text: str, spans: list[Span], rank: int, sites: Sites) -> Document:
-    about = evidence.model_dump(exclude={"text"})
+def _document(evidence: Evidence, text: str, spans: list[Span], rank: int, sites: Sites, usual: str) -> Document:
+    opening_words = f"{evidence.title[:200]} {text[:800]}"
+    # With an English claim, other models are loaded only for what is plainly in another language.
+    language = language_within(opening_words, usual) if usual == ENGLISH else language_of(opening_words)
+    about = evidence.model_dump(exclude={"text"}) | {"language": language}
     opening = _OPENING_DATE.match(text)
     if opening and (day := period_of(opening[1])) and (day.last - day.first).days < 360 and not opening[1].isdigit():
         about["date"] = evidence.date or opening[1]

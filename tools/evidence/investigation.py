@@ -10,6 +10,7 @@ from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Gathered, gather
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.source import ARCHIVE, Query, SearchSource
+from dkfnd.tools.text.languages import language_of
 from dkfnd.tools.text.names import search_terms
 
 
@@ -30,13 +31,16 @@ class ClaimSearch:
         queries[1:1] = [_query(item, claim, denials=True) for claim in sought[:1]]
         if not queries:
             # What asserts nothing that can be checked may still be a post that was checked before.
-            queries, sources = [Query((), item)], [source for source in sources if source.name == ARCHIVE]
+            queries, sources = (
+                [Query((), item, language=language_of(item.article))],
+                [source for source in sources if source.name == ARCHIVE],
+            )
         documents, failures = gather(item, queries, sources, self.screen, self.limit, copies=True)
         return Gathered(self.read_pages(item, sought, documents), failures)
 
     def once_more(self, sources: Sequence[SearchSource], item: NewsItem, claim: Claim) -> list[Evidence]:
         """For the claim's `query` alone."""
-        query = Query(search_terms(claim.query), item, claim.statement, wording=claim.query)
+        query = _query(item, claim.model_copy(update={"subject": ""}))
         documents, failures = gather(item, [query], sources, self.screen, self.limit, copies=True)
         for failure in failures:
             journal.note_failure(failure)
@@ -44,6 +48,5 @@ class ClaimSearch:
 
 
 def _query(item: NewsItem, claim: Claim, *, denials: bool = False) -> Query:
-    return Query(
-        search_terms(claim.query or claim.statement, claim.subject), item, claim.statement, denials, claim.query
-    )
+    terms = search_terms(claim.query or claim.statement, claim.subject, claim.language)
+    return Query(terms, item, claim.statement, denials, claim.query, claim.language)

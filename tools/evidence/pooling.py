@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from dkfnd.report import Value
 from dkfnd.tools.evidence.reading import Reading
 from dkfnd.tools.evidence.witness import Source, Witness, independent
+from dkfnd.tools.text.languages import ByLanguage
 
 # Which way each feature may move the odds of "true" and of "false" against "not settled". Left free, a fit finds
 # quirks of its data, such as that more support means less truth.
@@ -62,8 +63,9 @@ class Weights(Value):
     false: dict[str, float]
 
     @classmethod
-    def bundled(cls) -> Self:
-        return cls.model_validate_json(files("dkfnd.tools.evidence").joinpath("weights.json").read_bytes())
+    def bundled(cls) -> ByLanguage[Self]:
+        stored = ByLanguage("weights.json", "weights_multilingual.json").map(files("dkfnd.tools.evidence").joinpath)
+        return stored.map(lambda file: cls.model_validate_json(file.read_bytes()))
 
     def chances(self, reading: Reading) -> Chances:
         values = features(reading) | {"intercept": 1.0}

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from dkfnd.item import NewsItem
 from dkfnd.report import Claim, JudgedEvidence
-from dkfnd.tools.claims.kinds import Kinds
+from dkfnd.tools.claims.kinds import KindReader
 from dkfnd.tools.claims.stance import Stance, StanceReader
 from dkfnd.tools.evidence import comparison
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.search.screen import copies_of
+from dkfnd.tools.text.languages import ENGLISH, ByLanguage
 from dkfnd.tools.text.passages import with_title
 from dkfnd.tools.text.planted import is_bare_verdict
 from dkfnd.tools.text.quantities import in_terms_of
@@ -36,16 +37,22 @@ class Reading:
     together: Witness | None = None
     read_together: Sequence[Witness] = ()
 
+    @property
+    def languages(self) -> list[str]:
+        """Of the claim, and of the passages that take a side."""
+        speaking = (one for one in self.witnesses if max(one.tells, one.against) > SAYS_SO)
+        return [self.claim.language, *(one.passage.language for one in speaking)]
+
 
 @dataclass(frozen=True)
 class Reader:
-    stances: StanceReader
-    kinds: Kinds
+    stances: ByLanguage[StanceReader]
+    kinds: ByLanguage[KindReader]
 
     def __call__(self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]) -> Reading:
         aside = [comparison.why_beside_the_point(passage, claim, item) for passage in passages]
         plain = [passage for passage, reason in zip(passages, aside, strict=True) if not reason]
-        stances = iter(self.stances([(as_read(passage, claim), claim.statement) for passage in plain]))
+        stances = iter(self._stances(claim, plain))
         is_copy, witnesses = copies_of(item), []
         for passage, reason in zip(passages, aside, strict=True):
             if reason:
@@ -63,7 +70,7 @@ class Reader:
             return passage
         nearest = sorted(sentences, key=lambda sentence: -coverage(claim.statement, sentence))[:3]
         for narrowed in (passage.model_copy(update={"quote": sentence}) for sentence in nearest):
-            alone = witness_of(narrowed, self.stances([(as_read(narrowed, claim), claim.statement)])[0])
+            alone = witness_of(narrowed, self._stances(claim, [narrowed])[0])
             if (alone.against if against else alone.entails) > _CLEARLY * (
                 witness.against if against else witness.entails
             ):
@@ -81,13 +88,18 @@ class Reader:
             if not (one.is_bad or one.caveat) and (one.passage.relevance or 0) >= _ON_THE_STORY
         )
         pages = {page.quote[slice(*span)]: page for page in near for span in sentence_spans(page.quote)}
-        tones = sorted(zip((kind.denial for kind in self.kinds([*pages])), pages, strict=True), reverse=True)
+        kinds = self.kinds.each([*pages], [[page.language] for page in pages.values()])
+        tones = sorted(zip((kind.denial for kind in kinds), pages, strict=True), reverse=True)
         denials = [(tone, text) for tone, text in tones if tone > SAYS_SO and coverage(text, item.article) < _ITS_OWN]
         for tone, sentence in denials[:_DENIALS_ASKED]:
             hypothesis = _DENIED if tone > _CLEARLY else _A_HOAX
-            if self.stances([(sentence, hypothesis)])[0].entailment > _CLEARLY:
+            if self.stances(pages[sentence].language)([(sentence, hypothesis)])[0].entailment > _CLEARLY:
                 return pages[sentence].model_copy(update={"quote": sentence})
         return None
+
+    def _stances(self, claim: Claim, passages: Sequence[JudgedEvidence]) -> list[Stance]:
+        pairs = [(as_read(passage, claim), claim.statement) for passage in passages]
+        return self.stances.each(pairs, [(claim.language, passage.language) for passage in passages])
 
     def _together(self, claim: Claim, witnesses: Sequence[Witness]) -> tuple[Witness | None, list[Witness]]:
         """A claim of several facts may need a passage for each."""
@@ -101,13 +113,16 @@ class Reader:
         if len(nearest) < 2:
             return None, []
         in_order = sorted((one.passage for one in nearest), key=lambda passage: passage.rank)
-        (stance,) = self.stances([(" ".join(as_read(passage, claim) for passage in in_order), claim.statement)])
+        stances = self.stances(claim.language, *(passage.language for passage in in_order))
+        (stance,) = stances([(" ".join(as_read(passage, claim) for passage in in_order), claim.statement)])
         return witness_of(nearest[0].passage, stance), nearest
 
 
 def as_read(passage: JudgedEvidence, claim: Claim) -> str:
     joined = passage.model_copy(update={"quote": f"{passage.context} {passage.quote}".strip()})
-    return " ".join(in_terms_of(claim.statement, with_title(joined)).split())
+    # "1.500" is another number in other languages.
+    english = claim.language == passage.language == ENGLISH
+    return " ".join((in_terms_of(claim.statement, with_title(joined)) if english else with_title(joined)).split())
 
 
 def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:

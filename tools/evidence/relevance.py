@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from dkfnd.item import Evidence
 from dkfnd.report import Claim, JudgedEvidence
-from dkfnd.tools.claims.kinds import Kinds
+from dkfnd.tools.claims.kinds import KindReader
 from dkfnd.tools.evidence.documents import Document, documents_of
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.search.sites import Sites
+from dkfnd.tools.text.languages import READABLE, ByLanguage, language_within
 from dkfnd.tools.text.passages import with_title
 from dkfnd.tools.text.sentences import Span
 from dkfnd.tools.text.words import coverage, match_scores, stem_pairs, stems
@@ -32,6 +33,8 @@ _CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-6.0)
 _FOR_DENIALS = _Effort(ranked=16, read=4, denials=3, least=-2.0)
 _BRIEFLY = _Effort(ranked=6, read=2, denials=0, least=1.0)
 _PASSAGES_RANKED = 12
+_ACROSS_LANGUAGES = 3
+_UNREADABLE_SHOWN = 2
 _FEW_WORDS = 4
 _SUPPLIED_ALWAYS_READ = 3
 # A denial is sought on a page that is at least this near to the claim.
@@ -53,13 +56,16 @@ class RelevanceJudge:
     Ranking favours whatever repeats the claim, so denials are sought by their tone, and kept wherever they rank.
     """
 
-    rerank: CrossEncoder
-    kinds: Kinds
+    rerankers: ByLanguage[CrossEncoder]
+    kinds: ByLanguage[KindReader]
     sites: Sites
     plausibility: GraphPlausibility | None = None
 
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
-        documents = [one for one in documents_of(found, self.sites) if one.passages and not one.about.rating]
+        if not claims:
+            return []
+        every = documents_of(found, self.sites, claims[0].language)
+        documents, unreadable = _by_readability([one for one in every if one.passages and not one.about.rating])
         texts = ([with_title(one.passage(span)) for span in one.passages] for one in documents)
         held = [[stems(text) | stem_pairs(text) for text in passages] for passages in texts]
         tones = _Tones(self.kinds)
@@ -69,6 +75,7 @@ class RelevanceJudge:
             ranked = self._ranked(claim, documents, held, effort)
             passages = [one.document.passage(one.span, relevance=one.relevance) for one in ranked[: effort.read]]
             passages += _denials(claim, ranked, tones, effort)
+            passages += [one.passage(one.passages[0]) for one in unreadable[:_UNREADABLE_SHOWN] if claim.central]
             kept += [passage.model_copy(update={"claim": number}) for passage in passages]
         return self._by_plausibility(self.plausibility, kept) if self.plausibility else kept
 
@@ -83,9 +90,11 @@ class RelevanceJudge:
         matched = [sorted((-next(scores), span) for span in one.passages) for one in documents]
         nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.ranked]
         each = max(2, _PASSAGES_RANKED // max(1, len(nearest)))
-        chosen = [(documents[at], span) for at in sorted(nearest) for _, span in matched[at][:each]]
-        read = self.rerank([(claim.statement, with_title(document.passage(span))) for document, span in chosen])
-        candidates = [_Candidate(*one, round([*e.logits.values()][-1], 2)) for one, e in zip(chosen, read, strict=True)]
+        # Across languages few words are shared, so the reranker must see more.
+        counts = [each if one.about.language == claim.language else _ACROSS_LANGUAGES * each for one in documents]
+        chosen = [(documents[at], span) for at in sorted(nearest) for _, span in matched[at][: counts[at]]]
+        relevances = self._relevances(claim, [document.passage(span) for document, span in chosen])
+        candidates = [_Candidate(*one, relevance) for one, relevance in zip(chosen, relevances, strict=True)]
         best: list[_Candidate] = []
         for one in sorted(candidates, key=lambda candidate: -candidate.relevance):
             same = [other.span for other in best if other.document is one.document]
@@ -95,6 +104,12 @@ class RelevanceJudge:
                 best.append(one)
         return best
 
+    def _relevances(self, claim: Claim, passages: Sequence[JudgedEvidence]) -> list[float]:
+        """In logits. On the dev files, the two rerankers' are on one scale."""
+        languages = [(claim.language, passage.language) for passage in passages]
+        read = self.rerankers.each([(claim.statement, with_title(passage)) for passage in passages], languages)
+        return [round([*encoded.logits.values()][-1], 2) for encoded in read]
+
     @staticmethod
     def _by_plausibility(plausibility: GraphPlausibility, kept: Sequence[JudgedEvidence]) -> list[JudgedEvidence]:
         """Passages within the same logit count as equally relevant."""
@@ -102,10 +117,15 @@ class RelevanceJudge:
         return [passage for _, passage in sorted(keyed, key=lambda pair: pair[0])]
 
 
+def _by_readability(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    readable = [one for one in documents if one.about.language in READABLE]
+    return readable, [one for one in documents if one.about.language not in READABLE]
+
+
 class _Tones:
     """How much each sentence sounds like a denial or a correction, whatever it denies."""
 
-    def __init__(self, kinds: Kinds) -> None:
+    def __init__(self, kinds: ByLanguage[KindReader]) -> None:
         self._kinds, self._left = kinds, _SENTENCES_IN_ALL
         self._of_words = cache(self._read)
 
@@ -114,11 +134,15 @@ class _Tones:
         ends = {*document.sentences[:10], *document.sentences[-10:]}
         order = sorted(document.sentences, key=lambda span: 0 if span in ends else abs(span.start - near.start))
         spans = sorted(order[:_SENTENCES_A_PAGE])
-        return dict(zip(spans, self._of_words(tuple(map(document.words, spans))), strict=False))
+        return dict(
+            zip(spans, self._of_words(tuple(map(document.words, spans)), document.about.language), strict=False)
+        )
 
-    def _read(self, sentences: tuple[str, ...]) -> list[float]:
+    def _read(self, sentences: tuple[str, ...], language: str) -> list[float]:
         sentences, self._left = sentences[: max(0, self._left)], self._left - len(sentences)
-        return [kind.denial for kind in self._kinds(sentences)]
+        return [
+            kind.denial for kind in self._kinds.each(sentences, [[language_within(s, language)] for s in sentences])
+        ]
 
 
 def _denials(claim: Claim, ranked: Sequence[_Candidate], tones: _Tones, effort: _Effort) -> list[JudgedEvidence]:
@@ -148,6 +172,7 @@ def _denials(claim: Claim, ranked: Sequence[_Candidate], tones: _Tones, effort: 
             ]
             # "That is false" and "Five died, not fifty" mean something only after what they answer.
             context = max(within, key=lambda sentence: coverage(claim.statement, sentence), default="")
+            context = context if document.about.language == claim.language else " ".join(within)
             alone = coverage(claim.statement, document.words(span)) >= 0.6
             passage = document.passage(span, relevance=one.relevance, context="" if alone else context)
             found[document.about.rank] = score, passage

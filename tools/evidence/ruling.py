@@ -13,6 +13,7 @@ from dkfnd.tools.evidence.verifier import Weighed
 from dkfnd.tools.evidence.witness import Witness
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.text.languages import ByLanguage
 
 _CLEARLY = 0.85
 
@@ -27,7 +28,7 @@ class ByRuling:
     """
 
     llm: LanguageModel
-    weights: Weights
+    weights: ByLanguage[Weights]
     read: Reader
     search_again: SearchAgain | None = None
 
@@ -66,7 +67,7 @@ class ByRuling:
         return ruling
 
     def _guarded(self, ruling: Ruling, reading: Reading) -> Weighed:
-        chances = self.weights.chances(reading)
+        chances = self.weights(*reading.languages).chances(reading)
         remark = f"In the LLM's words: {' '.join(ruling.reason.split())[:400]}" if ruling.reason.strip() else ""
         if ruling.passage is None:
             return Weighed("not_enough", chances, remark)

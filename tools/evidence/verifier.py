@@ -12,6 +12,7 @@ from dkfnd.tools.evidence.reading import Reader, Reading
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
 from dkfnd.tools.presenting.wording import cited, counted
 from dkfnd.tools.search.sites import GOOD
+from dkfnd.tools.text.languages import READABLE, ByLanguage
 
 # Chosen on the dev files. Sites of which nothing is known echo one another, so their word alone must weigh more.
 LEAST_TRUE = 0.6
@@ -35,10 +36,10 @@ Weigh = Callable[[NewsItem, Reading], tuple[Weighed, Reading]]
 
 @dataclass(frozen=True)
 class ByPooling:
-    weights: Weights
+    weights: ByLanguage[Weights]
 
     def __call__(self, item: NewsItem, reading: Reading) -> tuple[Weighed, Reading]:
-        chances = self.weights.chances(reading)
+        chances = self.weights(*reading.languages).chances(reading)
         supporting = Sides.of(reading).supporting
         unknown = supporting and not any(one.is_trusted for one in supporting)
         if chances.true >= (LEAST_TRUE_OF_UNKNOWN_SITES if unknown else LEAST_TRUE):
@@ -208,6 +209,7 @@ def _why_open(reading: Reading, sides: Sides) -> tuple[Reason, str, list[Witness
     aside = next((one for one in reading.witnesses[:3] if one.caveat), None)
     if aside:
         reason: Reason = "outdated" if aside.caveat in (OUTDATED, SUPERSEDED) else "no_evidence"
+        reason = reason if aside.passage.language in READABLE else "language"
         return reason, f"The nearest passage {aside.caveat}.", []
     return "no_evidence", "The nearest passages neither bear it out nor contradict it.", []
 

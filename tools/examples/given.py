@@ -13,6 +13,9 @@ from dkfnd.tools.readers.row import Columns
 
 T = TypeVar("T")
 
+# How many of a batch's unlabelled items are learnt from.
+BATCH_SAMPLE = 1000
+
 Examples = Callable[[], tuple[Example, ...]]
 
 

@@ -17,6 +17,7 @@ from dkfnd.settings import Settings
 from dkfnd.tools.readers.reviews import Review
 from dkfnd.tools.storage.database import Database
 from dkfnd.tools.text.dates import period_of
+from dkfnd.tools.text.languages import ENGLISH, language_of
 from dkfnd.tools.text.words import STOP_WORDS, words
 
 FORMAT_VERSION = 1
@@ -26,9 +27,11 @@ Change = Literal["new", "replaced", "known"]
 
 _SCHEMA = (
     """CREATE TABLE review (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, url TEXT, day TEXT, whole TEXT NOT NULL
+        number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, url TEXT, day TEXT, whole TEXT NOT NULL,
+        english INTEGER NOT NULL
     )""",
     "CREATE INDEX by_day ON review (day)",
+    "CREATE INDEX by_language ON review (english)",
     "CREATE VIRTUAL TABLE wording USING fts5(words, tokenize = 'porter unicode61 remove_diacritics 2')",
     "CREATE TABLE vector (model TEXT, number INTEGER, value BLOB, UNIQUE (number, model))",
     """CREATE TRIGGER forget AFTER DELETE ON review BEGIN
@@ -95,8 +98,11 @@ class Archive:
                 if stands:
                     continue
                 database.execute("DELETE FROM review WHERE id = ?", (key,))
-                added = database.execute("INSERT INTO review VALUES (NULL, ?, ?, ?, ?)", (key, review.url, day, whole))
                 wording = wording_of(review.claim, review.title, review.summary)
+                english = language_of(wording) == ENGLISH
+                row = (key, review.url, day, whole, english)
+                added = database.execute("INSERT INTO review VALUES (NULL, ?, ?, ?, ?, ?)", row)
+                wording = wording if english else " ".join(words(wording))
                 database.execute("INSERT INTO wording (rowid, words) VALUES (?, ?)", (added.lastrowid, wording))
         return changes
 
@@ -129,17 +135,21 @@ class Archive:
         query = "SELECT rowid, -bm25(wording) FROM wording WHERE wording MATCH ? ORDER BY 2 DESC LIMIT ?"
         return dict(self._rows(query, " OR ".join(f'"{word}"' for word in wanted), most)) if wanted else {}
 
-    def without_vectors(self, model: str) -> list[int]:
-        query = "SELECT number FROM review EXCEPT SELECT number FROM vector WHERE model = ?"
-        return [number for (number,) in self._rows(query, model)]
+    def numbers(self, *, english: bool) -> list[int]:
+        return [number for (number,) in self._rows("SELECT number FROM review WHERE english = ?", english)]
+
+    def without_vectors(self, model: str, *, english: bool) -> list[int]:
+        query = "SELECT number FROM review WHERE english = ? EXCEPT SELECT number FROM vector WHERE model = ?"
+        return [number for (number,) in self._rows(query, english, model)]
 
     def keep_vectors(self, model: str, vectors: Vectors) -> None:
         rows = [(model, int(n), row.astype(np.float16).tobytes()) for n, row in zip(*vectors, strict=True)]
         with self._database.transaction(write=True) as database:
             database.executemany("INSERT OR IGNORE INTO vector SELECT ?1, ?2, ?3 FROM review WHERE number = ?2", rows)
 
-    def vectors(self, model: str) -> Vectors:
-        rows = list(self._rows("SELECT number, value FROM vector WHERE model = ? ORDER BY number", model))
+    def vectors(self, model: str, *, english: bool) -> Vectors:
+        query = "SELECT number, value FROM vector JOIN review USING (number) WHERE model = ? AND english = ? ORDER BY 1"
+        rows = list(self._rows(query, model, english))
         table = np.frombuffer(b"".join(value for _, value in rows), np.float16).astype(np.float32)
         return Vectors(np.array([n for n, _ in rows], np.int64), table.reshape(len(rows), -1 if rows else 0))
 

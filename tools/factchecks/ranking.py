@@ -14,6 +14,7 @@ from dkfnd.tools.factchecks.archive import wording_of
 from dkfnd.tools.factchecks.retrieval import nearness_to
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.pairs import CrossEncoder
+from dkfnd.tools.text.languages import READABLE, ByLanguage, language_of
 from dkfnd.tools.text.words import coverage, words
 
 Features = dict[str, float]
@@ -26,8 +27,9 @@ class MatchWeights(Value):
     same_claim: Features
 
     @classmethod
-    def bundled(cls) -> Self:
-        return cls.model_validate_json(files("dkfnd.tools.factchecks").joinpath("weights.json").read_bytes())
+    def bundled(cls) -> ByLanguage[Self]:
+        stored = ByLanguage("weights.json", "weights_multilingual.json").map(files("dkfnd.tools.factchecks").joinpath)
+        return stored.map(lambda file: cls.model_validate_json(file.read_bytes()))
 
 
 def log_odds(weights: Mapping[str, float], features: Features) -> float:
@@ -69,6 +71,19 @@ class Ranker:
                 checks, wordings, self.rerank([(text, w) for w in wordings]), strict=True
             )
         ]
+
+
+def language_of_a_check(check: Evidence) -> str:
+    return language_of(wording_of(check.text, check.title, check.summary))
+
+
+def ranked(rankers: ByLanguage[Ranker], text: str, language: str, checks: Sequence[Evidence]) -> list[Match]:
+    """Each check by the ranker for its language and the text's. Both give log odds, so they compare."""
+    spoken = [(check, own) for check in checks if {own := language_of_a_check(check), language} <= READABLE]
+    shares = (
+        (rank, [c for c, own in spoken if rankers(language, own) is rank]) for rank in (rankers.english, rankers.other)
+    )
+    return sorted((match for rank, some in shares for match in rank(text, some)), key=lambda match: -match.odds)
 
 
 def figures_in(text: str) -> set[str]:

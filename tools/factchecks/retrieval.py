@@ -1,8 +1,9 @@
 """The archive as a source: the checks that are nearest to an item by words and by meaning together."""
 
+import math
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,11 @@ from dkfnd.tools.factchecks.archive import Archive, Vectors, wording_of
 from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.source import ARCHIVE, Query, SearchSource
+from dkfnd.tools.text.languages import ENGLISH, READABLE, ByLanguage, language_of
 from dkfnd.tools.text.words import stems
 
 CANDIDATES = 12
+_CANDIDATES_ABROAD = 30
 _BY_THE_CLAIM_ALONE = 3
 _BY_WORDS = 300
 # What a point of BM25 adds to a cosine, and what a shared word adds where there is no index to weigh it.
@@ -43,70 +46,99 @@ def nearness_to(text: str, checks: Sequence[Evidence], sentences: SentenceVector
     return [float(own @ other) + _A_WORD * count for other, count in zip(others, shared, strict=True)]
 
 
+class _Shelf:
+    """The English checks, or the others, with their vectors by one model. So many are embedded `in_passing`."""
+
+    def __init__(self, archive: Archive, sentences: SentenceVectors, in_passing: float, *, english: bool) -> None:
+        self._archive, self._sentences, self._in_passing, self._english = archive, sentences, in_passing, english
+        self._lock = threading.Lock()
+        self._loaded: tuple[str, NDArray[np.int64], Vectors, int] | None = None
+
+    def unembedded(self) -> list[int]:
+        return self._archive.without_vectors(self._sentences.name, english=self._english)
+
+    def embed(self, advance: Callable[[], None] = lambda: None) -> None:
+        """Each batch is kept as it is done, so that a stopped run loses little."""
+        numbers = self.unembedded()
+        for start in range(0, len(numbers), _BATCH):
+            if _BATCH < len(numbers) <= self._in_passing:
+                journal.status(f"Embedding fact-checks for other languages, once: {start:,} of {len(numbers):,}")
+            if reviews := self._archive.numbered(numbers[start : start + _BATCH]):
+                table = self._sentences.encode([wording_of(r.claim, r.title, r.summary) for r in reviews.values()])
+                self._archive.keep_vectors(self._sentences.name, Vectors(np.array([*reviews]), table))
+            for _ in reviews:
+                advance()
+
+    def scores(self, text: str, by_words: Mapping[int, float]) -> NDArray[np.float32]:
+        """By a check's number. One that has no vector yet counts as averagely near in meaning for its words."""
+        own, (numbers, table) = self._contents()
+        scores, points = np.zeros((2, max([0, *own[-1:], *by_words]) + 1), np.float32)
+        points[[*by_words]] = np.array([*by_words.values()]) * _A_POINT
+        scores[own] = np.minimum(0.3 + points[own], 0.8) * (points[own] > 0)
+        if len(numbers):
+            scores[numbers] = np.einsum("ij,j->i", table, self._sentences.encode([text])[0])
+        scores[own] += points[own]
+        return np.asarray(scores)
+
+    def _contents(self) -> tuple[NDArray[np.int64], Vectors]:
+        with journal.holding(self._lock):
+            revision = self._archive.revision
+            # Another process may be embedding the rest.
+            if not self._loaded or self._loaded[0] != revision or self._is_behind(self._loaded[3]):
+                if len(self.unembedded()) <= self._in_passing:
+                    self.embed()
+                vectors = self._archive.vectors(self._sentences.name, english=self._english)
+                own = np.array(self._archive.numbers(english=self._english), np.int64)
+                own = np.union1d(own, vectors.numbers)
+                self._loaded = revision, own, vectors, len(own) - len(vectors.numbers)
+            _, own, vectors, missing = self._loaded
+        if missing:
+            journal.note(f"{missing:,} fact-checks were sought by words alone; `dkfnd factchecks add` embeds them.")
+        return own, vectors
+
+    def _is_behind(self, missing: int) -> bool:
+        return bool(missing) and len(self.unembedded()) <= missing // 2
+
+
 class ArchiveSource:
+    """English checks get multilingual vectors only when an item in another language first seeks them."""
+
     name = ARCHIVE
 
-    def __init__(self, archive: Archive, sentences: SentenceVectors) -> None:
-        self.archive, self._sentences = archive, sentences
-        self._lock = threading.Lock()
-        self._loaded: tuple[str, Vectors, int] | None = None
+    def __init__(self, archive: Archive, sentences: ByLanguage[SentenceVectors]) -> None:
+        self.archive = archive
+        self._others = _Shelf(archive, sentences.other, _EMBEDDED_IN_PASSING, english=False)
+        self._english = ByLanguage(
+            _Shelf(archive, sentences.english, _EMBEDDED_IN_PASSING, english=True),
+            _Shelf(archive, sentences.other, math.inf, english=True),
+        )
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         if query.denials or not self.archive.revision:
             return []
-        return self.nearest(as_told(query.item, query.claim), query.claim, max(limit, CANDIDATES))
+        return self.nearest(as_told(query.item, query.claim), query.claim, max(limit, CANDIDATES), query.language)
 
-    def nearest(self, text: str, statement: str = "", most: int = CANDIDATES) -> list[Evidence]:
-        scores = self._scores(text)
-        numbers = _best(scores, most)
-        if statement and stems(statement) != stems(text):
-            numbers += _best(self._scores(statement), _BY_THE_CLAIM_ALONE)
-        reviews = self.archive.numbered(numbers)
-        return [
-            reviews[number].as_evidence(source=self.name, nearness=min(10.0, round(float(scores[number]), 4)))
-            for number in dict.fromkeys(numbers)
-            if number in reviews and number < len(scores)
-        ]
+    def nearest(self, text: str, statement: str = "", most: int = CANDIDATES, language: str = "") -> list[Evidence]:
+        if (language := language or language_of(text)) not in READABLE:
+            return []
+        wordings = [text, *[statement] * bool(statement and stems(statement) != stems(text))]
+        by_words = [self.archive.by_words(wording, _BY_WORDS) for wording in wordings]
+        found: dict[int, float] = {}
+        for shelf in (self._english(language), self._others):
+            scores, *alone = map(shelf.scores, wordings, by_words)
+            # The multilingual vectors rank worse, and leave more to the reranker.
+            numbers = _best(scores, most if language == ENGLISH else max(most, _CANDIDATES_ABROAD))
+            numbers += [number for other in alone for number in _best(other, _BY_THE_CLAIM_ALONE)]
+            found |= {n: min(10.0, round(float(scores[n]), 4)) for n in numbers if n < len(scores)}
+        reviews = self.archive.numbered([*found])
+        return [reviews[n].as_evidence(source=self.name, nearness=score) for n, score in found.items() if n in reviews]
 
-    def embed(self, numbers: Sequence[int], advance: Callable[[], None] = lambda: None) -> None:
-        """Each batch is kept as it is done, so that a stopped run loses little."""
-        for start in range(0, len(numbers), _BATCH):
-            if reviews := self.archive.numbered(numbers[start : start + _BATCH]):
-                table = self._sentences.encode([wording_of(r.claim, r.title, r.summary) for r in reviews.values()])
-                self.archive.keep_vectors(self._sentences.name, Vectors(np.array([*reviews]), table))
-            for _ in reviews:
-                advance()
+    def unembedded(self) -> int:
+        return len(self._english.english.unembedded()) + len(self._others.unembedded())
 
-    def unembedded(self) -> list[int]:
-        return self.archive.without_vectors(self._sentences.name)
-
-    def _scores(self, text: str) -> NDArray[np.float32]:
-        """By a check's number. One that has no vector yet counts as averagely near in meaning for its words."""
-        (numbers, table), by_words = self._vectors(), self.archive.by_words(text, _BY_WORDS)
-        scores = np.zeros(max([0, *numbers[-1:], *by_words]) + 1, np.float32)
-        points = np.array([*by_words.values()]) * _A_POINT
-        scores[[*by_words]] = np.minimum(0.3 + points, 0.8)
-        if len(numbers):
-            scores[numbers] = np.einsum("ij,j->i", table, self._sentences.encode([text])[0])
-        scores[[*by_words]] += points
-        return scores
-
-    def _vectors(self) -> Vectors:
-        with journal.holding(self._lock):
-            revision = self.archive.revision
-            # Another process may be embedding the rest.
-            if not self._loaded or self._loaded[0] != revision or self._is_behind(self._loaded[2]):
-                if len(waiting := self.unembedded()) <= _EMBEDDED_IN_PASSING:
-                    self.embed(waiting)
-                    waiting = []
-                self._loaded = revision, self.archive.vectors(self._sentences.name), len(waiting)
-            _, vectors, missing = self._loaded
-        if missing:
-            journal.note(f"{missing:,} fact-checks were sought by words alone; `dkfnd factchecks add` embeds them.")
-        return vectors
-
-    def _is_behind(self, missing: int) -> bool:
-        return bool(missing) and len(self.unembedded()) <= missing // 2
+    def embed(self, advance: Callable[[], None] = lambda: None) -> None:
+        for shelf in (self._english.english, self._others):
+            shelf.embed(advance)
 
 
 class AndTheArchive(Sequence[SearchSource]):

@@ -11,6 +11,8 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface, PreTrainedModel
 
+from dkfnd.tools.models.devices import is_plain_attention_faster
+
 _NAME = "dkfnd"
 _GROWTH = 256
 
@@ -82,10 +84,19 @@ def _attention(module: Any, queries: Tensor, keys: Tensor, values: Tensor, _: An
         past_keys, past_values = memory.with_new(module.layer_idx, *new)
         count = own.shape[2]
         seen = own.new_ones(count, memory.length + count, dtype=torch.bool).tril(memory.length) if count > 1 else None
-        attended.append(
-            scaled_dot_product_attention(own, past_keys, past_values, seen, scale=given["scaling"], enable_gqa=True)
-        )
+        attended.append(_attended(own, past_keys, past_values, seen, given["scaling"]))
     return torch.cat(attended, dim=2).transpose(1, 2).contiguous(), None
+
+
+def _attended(queries: Tensor, keys: Tensor, values: Tensor, seen: Tensor | None, scale: float) -> Tensor:
+    if not is_plain_attention_faster(queries.device, queries.dtype):
+        return scaled_dot_product_attention(queries, keys, values, seen, scale=scale, enable_gqa=True)
+    _, _, count, width = queries.shape
+    # The heads that share keys are laid end to end.
+    scores = (queries * scale).reshape(1, keys.shape[1], -1, width) @ keys.mT
+    if seen is not None:
+        scores.view(-1, count, keys.shape[2])[:, :, -count:].masked_fill_(~seen[:, -count:], -torch.inf)
+    return (scores.softmax(dim=-1) @ values).view(queries.shape)
 
 
 AttentionInterface.register(_NAME, _attention)

@@ -22,10 +22,14 @@ def best_device(requested: str | None = None) -> torch.device:
 
 
 def loading_options(device: torch.device) -> dict[str, Any]:
-    """For `from_pretrained`. In bfloat16, a CPU computes plain attention twice as fast as the fused kind."""
+    """For `from_pretrained`."""
     dtype = half_precision(device)
-    plain = device.type == "cpu" and dtype == torch.bfloat16
-    return {"dtype": dtype, "attn_implementation": "eager" if plain else None}
+    return {"dtype": dtype, "attn_implementation": "eager" if is_plain_attention_faster(device, dtype) else None}
+
+
+def is_plain_attention_faster(device: torch.device, dtype: torch.dtype) -> bool:
+    """In bfloat16, a CPU computes it twice as fast as the fused kind."""
+    return device.type == "cpu" and dtype == torch.bfloat16
 
 
 def half_precision(device: torch.device) -> torch.dtype:

@@ -1,7 +1,7 @@
 """BERT, RoBERTa and DeBERTa-v3 in integers, from prepared weights.
 
-transformers takes seconds to import, needs a batch's texts to be of one length, and always runs every layer. Here
-the texts of a batch lie end to end, and meet nowhere, so none depends on the others.
+transformers takes seconds to import, and needs a batch's texts to be of one length. Here the
+texts of a batch lie end to end, and meet nowhere, so none depends on the others.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ ACTIVATIONS = {"tanh": torch.tanh, "gelu": functional.gelu}
 
 
 class Output(NamedTuple):
-    """Of one input. `layers` are its hidden states, from the embeddings up to the deepest that was asked for."""
+    """Of one input. `layers` are its hidden states, from the embeddings up."""
 
     layers: Sequence[Tensor]
     logits: Tensor | None
@@ -35,19 +35,18 @@ class Shape(NamedTuple):
 
 
 class LeanEncoder:
-    def __init__(self, shape: Shape, weights: Mapping[str, Tensor], layers: int) -> None:
-        """Only the first `layers` are run."""
-        self._shape, self._layers = shape, layers
+    def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
+        self._shape = shape
         self._products = {
             name: Int8Linear(*(weights[f"{name}.{part}"] for part in ("integers", "scales", "bias")))
-            for name in (f"{layer}.{product}" for layer in range(layers) for product in PRODUCTS)
+            for name in (f"{layer}.{product}" for layer in range(shape.layers) for product in PRODUCTS)
         }
         self._weights = {name: tensor for name, tensor in weights.items() if not name.endswith("integers")}
 
     def __call__(self, inputs: Sequence[Tokens]) -> list[Output]:
         lengths = [len(tokens["input_ids"]) for tokens in inputs]
         states = [self._normed("embedded", torch.cat([self._embedded(tokens) for tokens in inputs]))]
-        for layer in range(self._layers):
+        for layer in range(self._shape.layers):
             attend, mix, widen, narrow = (self._products[f"{layer}.{product}"] for product in PRODUCTS)
             attended = torch.cat([self._attended(layer, own) for own in attend(states[-1]).split(lengths)])
             mixed = self._normed(f"{layer}.mixed", mix(attended).add_(states[-1]))

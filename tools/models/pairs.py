@@ -77,10 +77,10 @@ class CrossEncoder:
 def _encoded(read: "Read") -> Encoded:
     import torch
 
-    first = read.first_length
+    first = read.tokens.sequence_ids.count(0)
     spans, states = {"opening": slice(0, 1), "first": slice(1, first + 1), "second": slice(first + 2, None)}, []
     for view in VIEWS:
         tokens, depth = view.split()
         above, below = map(int, depth.split("/"))
-        states.append(read.layers[read.depth * above // below][spans[tokens]].float().mean(dim=0))
+        states.append(read.layers[(len(read.layers) - 1) * above // below][spans[tokens]].float().mean(dim=0))
     return Encoded(read.logits, torch.stack(states).nan_to_num().half().cpu().numpy())

@@ -13,6 +13,7 @@ from dkfnd.tools.models.batching import Batcher
 from dkfnd.tools.models.hub import load_once
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.download import download
+from dkfnd.tools.text.languages import ENGLISH, language_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -35,14 +36,18 @@ class Parser:
         return self._settings.spacy_model, about["name"], about["version"]
 
     def text(self, text: str) -> "Doc":
+        if (language := language_of(text)) != ENGLISH:
+            return _tokenized(text, language)
         return self._parse([self._nlp().make_doc(text)])[0]
 
-    def sentences(self, sentences: Sequence[str]) -> list["Doc"]:
-        """Each is parsed as one sentence."""
-        docs = [self._nlp().make_doc(sentence) for sentence in sentences]
+    def sentences(self, sentences: Sequence[str], languages: Sequence[str]) -> list["Doc"]:
+        """Each English one is parsed as one sentence, and the others only tokenized."""
+        pairs = list(zip(sentences, languages, strict=True))
+        docs = [self._nlp().make_doc(sentence) for sentence, language in pairs if language == ENGLISH]
         for token in (token for doc in docs for token in doc[1:]):
             token.is_sent_start = False
-        return self._parse(docs)
+        parsed = iter(self._parse(docs) if docs else ())
+        return [next(parsed) if language == ENGLISH else _tokenized(text, language) for text, language in pairs]
 
     def _parse(self, docs: Sequence["Doc"]) -> list["Doc"]:
         nlp = self._nlp()
@@ -74,6 +79,18 @@ class Parser:
             raise ModelUnavailableError(
                 f"Cannot load the spaCy pipeline ({first_line(error)}); install it, or unset DKFND_SPACY_MODEL."
             ) from None
+
+
+def _tokenized(text: str, language: str) -> "Doc":
+    def load() -> "Language":
+        import spacy
+
+        try:
+            return spacy.blank(language)
+        except ImportError:  # spaCy lacks the language, or its tokenizer is a package of its own
+            return spacy.blank("xx")
+
+    return load_once(("tokenizer", language), load).make_doc(text)
 
 
 def downloaded_pipeline(home: Path) -> Path | None:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import NamedTuple, Self
 
@@ -28,17 +28,24 @@ class Labelled(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
-    """`NAME.jsonl` in `package` holds its model-written examples, and `NAME.npz` its fit to the default model."""
+    """`package` holds its model-written examples, and in `NAME.npz` its fit to the default model."""
 
     package: str
     name: str
     labels: tuple[str, ...]
     views: tuple[str, ...]
     penalty: float
-    examples_file: str
+    examples_files: tuple[str, ...]
+
+    @property
+    def multilingual(self) -> Self:
+        """The same on a multilingual model, which learns from the English examples and from ones of its own."""
+        own = (name.replace(".jsonl", "_multilingual.jsonl") for name in self.examples_files)
+        return replace(self, name=f"{self.name}_multilingual", examples_files=(*self.examples_files, *own))
 
     def examples(self) -> list[Labelled]:
-        lines = files(self.package).joinpath(self.examples_file).read_text(encoding="utf-8").splitlines()
+        texts = (files(self.package).joinpath(name).read_text(encoding="utf-8") for name in self.examples_files)
+        lines = (line for text in texts for line in text.splitlines())
         return [Labelled(tuple(row["texts"]), [row["label"]]) for row in map(json.loads, lines)]
 
     def features(self, encoded: Sequence[Encoded]) -> NDArray[np.float32]:
@@ -107,8 +114,8 @@ class Classifier:
         return [dict(zip(self.probe.labels, map(float, row / row.sum()), strict=True)) for row in odds]
 
     def _load(self) -> Fit:
-        bundled = Fit.from_bytes(files(self.probe.package).joinpath(f"{self.probe.name}.npz").read_bytes())
-        if bundled.model == self.encoder.name:
+        file = files(self.probe.package).joinpath(f"{self.probe.name}.npz")
+        if file.is_file() and (bundled := Fit.from_bytes(file.read_bytes())).model == self.encoder.name:
             return bundled
         examples = self.probe.examples()
 

@@ -25,23 +25,25 @@ _GPU_BATCH = 8192
 
 
 class Read(NamedTuple):
-    """What the model made of one input, whose first text has `first_length` tokens. `depth` counts all its layers."""
+    """What the model made of one input."""
 
     layers: Sequence[torch.Tensor]
-    depth: int
-    first_length: int
+    tokens: Encoding
     logits: dict[str, float]
+
+    def at(self, depth: float) -> torch.Tensor:
+        """The states at a share of the model's depth."""
+        return self.layers[round(depth * (len(self.layers) - 1))]
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """`kind` is the class in transformers. Layers past the share `deepest` may be left out."""
+    """`kind` is the class in transformers."""
 
     kind: Literal["AutoModel", "AutoModelForSequenceClassification"]
     longest: int
     precision: Literal["integers", "half", "exact"]
     device: str | None
-    deepest: float = 1.0
 
 
 class Transformer(Generic[R]):
@@ -71,7 +73,7 @@ class Transformer(Generic[R]):
         found = []
         for row, (layers, logits) in zip(rows, outputs, strict=True):
             named = {} if logits is None else dict(zip(self._about["labels"], logits.float().tolist(), strict=True))
-            found.append(self._read(Read(layers, self._about["depth"], row.sequence_ids.count(0), named)))
+            found.append(self._read(Read(layers, row, named)))
         return found
 
 
@@ -91,8 +93,7 @@ def _lean(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
         return prepared.Prepared(cores.run(lambda: prepared.weights_of(model, dtype)), about)
 
     weights, about = prepared.kept(f"{identity_of(folder)} {wanted.kind} {dtype}", prepare)
-    layers = round(wanted.deepest * about["depth"])
-    return cores.run(lambda: LeanEncoder(Shape(*about["shape"]), weights, layers)), about
+    return cores.run(lambda: LeanEncoder(Shape(*about["shape"]), weights)), about
 
 
 def _stock(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
@@ -137,5 +138,4 @@ def _about(folder: str, config: Any) -> dict[str, Any]:
         "padding": tokenizer.pad_token_id or 0,
         "inputs": tokenizer.model_input_names,
         "labels": [label.casefold() for _, label in sorted(config.id2label.items())],
-        "depth": config.num_hidden_layers,
     }

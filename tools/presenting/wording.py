@@ -36,6 +36,10 @@ VERDICTS: dict[Shown, str] = {
 }
 # A clause, or a bracket, that names an option, a variable or a command. The page uses this pattern too.
 ADVICE = re.compile(r" \((?:--|raise DKFND_)[^()]*\)|; [^;“”]*?(?:\s--[a-z]|DKFND_|`)[^;“”]*?(?=\.(?: |$))")
+# A quotation that holds right-to-left letters, or else a whole text that opens with them. Set apart, it cannot
+# reorder the English around it. The page uses this pattern too.
+_RTL = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+RIGHT_TO_LEFT = re.compile(rf"(^[^A-Za-z]*?{_RTL}[\s\S]*|(?<=“)[^“”]*?{_RTL}[^“”]*(?=”))")
 SIDES = {
     "rated": "The checked claim whose rating applies",
     "instead": "What sources say instead",
@@ -61,6 +65,7 @@ REASONS: dict[Reason, str] = {
     "weak_sources": "Weak sources only",
     "no_evidence": "No evidence",
     "no_claim": "No claim to check",
+    "language": "In a language that cannot be read",
     "resemblance": "Resembles your examples",
     "not_sought": "Evidence was not sought",
     "llm": "The LLM's opinion",

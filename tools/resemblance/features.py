@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,16 @@ from scipy import sparse
 
 from dkfnd.item import NewsItem
 from dkfnd.tools.models.embeddings import SentenceVectors
-from dkfnd.tools.models.encoder import Encoder, Vectors
+from dkfnd.tools.models.encoder import Encoder, Style, Vectors
 from dkfnd.tools.models.hub import load_once
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.cache import Cache
+from dkfnd.tools.text.languages import ENGLISH, READABLE
 from dkfnd.tools.text.planted import without_planted
 
 _PHRASE_CHARACTERS = 8000
-_TOPIC_CHARACTERS = 2500
+_TERM_CHARACTERS = 2500
+_TOPIC_CHARACTERS = 500
 _BUCKETS = 2**18
 # Enough for the nodes of the items in flight to share one reading of each.
 _RECENT_ITEMS = 64
@@ -33,6 +35,9 @@ class Features:
     phrases: sparse.csr_array
     terms: sparse.csr_array
 
+    def __len__(self) -> int:
+        return len(self.style)
+
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Features":
         return Features(self.style[rows], self.topic[rows], self.phrases[rows], self.terms[rows])
 
@@ -46,38 +51,63 @@ class Features:
         )
 
 
+class Read(NamedTuple):
+    """One item: the text that was read, its features, and its style sentence by sentence."""
+
+    text: str
+    features: Features
+    style: Style
+
+
 class FeatureReader:
     """Examples' vectors are cached on disk. Those of checked items are too only with `replay`."""
 
-    def __init__(self, encoder: Encoder, sentences: SentenceVectors, cache: Cache, *, replay: bool = False) -> None:
-        self._encoder, self._sentences, self._cache, self._replay = encoder, sentences, cache, replay
+    def __init__(
+        self, encoder: Encoder, sentences: SentenceVectors, cache: Cache, *, multilingual: bool, replay: bool = False
+    ) -> None:
+        self.encoder, self.sentences, self._cache, self._replay = encoder, sentences, cache, replay
+        self.languages = READABLE if multilingual else {ENGLISH}
         self._recent = lru_cache(None if replay else _RECENT_ITEMS)(self._read)
+        self._stored: set[int] = set()
 
-    def of_item(self, item: NewsItem) -> Features:
-        return self._recent(_whole_text(item), self._replay)
+    def of_item(self, item: NewsItem) -> Read:
+        text = _whole_text(item)
+        return self._recent(text, self._replay or hash(text) in self._stored)
 
     def of_examples(self, items: Sequence[NewsItem], kind: str = "examples") -> Features:
         rows = []
-        for done, item in enumerate(items):
+        for done, text in enumerate(map(_whole_text, items)):
             if done % 50 == 0:
                 journal.status(f"Reading {kind}: {done + 1} of {len(items)}")
-            rows.append(self._recent(_whole_text(item), True))
+            rows.append(self._recent(text, True).features)
+            self._stored.add(hash(text))
         return Features.stack(rows)
 
-    def _read(self, text: str, keep: bool) -> Features:
+    def terms_of(self, items: Sequence[NewsItem]) -> sparse.csr_array:
+        _, terms = load_once("word counters", _word_counters)
+        return sparse.csr_array(terms.transform([item.article[:_TERM_CHARACTERS] for item in items]))
+
+    def _read(self, text: str, keep: bool) -> Read:
         def style() -> bytes:
             # Halved whether it is stored or not, so that the cache never changes a result.
-            return self._encoder.style(text).astype(np.float16).tobytes()
+            return self.encoder.style(text).as_bytes()
 
-        stored = self._cache.fetch(style, "style", self._encoder.identity, text) if keep else style()
-        opening = text[:_TOPIC_CHARACTERS]
+        read = Style.from_bytes(self._cache.fetch(style, "style", self.encoder.identity, text) if keep else style())
         phrases, terms = load_once("word counters", _word_counters)
-        return Features(
-            np.frombuffer(stored, dtype=np.float16).astype(np.float32)[None],
-            (self._sentences.encode_once if keep else self._sentences.encode)([opening]),
+        features = Features(
+            read.whole[None],
+            (self.sentences.encode_once if keep else self.sentences.encode)([text[:_TOPIC_CHARACTERS]]),
             sparse.csr_array(phrases.transform([text])),
-            sparse.csr_array(terms.transform([opening])),
+            sparse.csr_array(terms.transform([text[:_TERM_CHARACTERS]])),
         )
+        return Read(text, features, read)
+
+
+def bucket_of(word: str) -> int:
+    """Its column in `phrases`."""
+    from sklearn.utils import murmurhash3_32
+
+    return int(abs(murmurhash3_32(word)) % _BUCKETS)
 
 
 def _word_counters() -> tuple[Any, Any]:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 from scipy.stats import mannwhitneyu
-from sklearn.metrics import roc_auc_score
 
+from dkfnd.tools.resemblance import grounds, odds
 from dkfnd.tools.resemblance.background import Background
 from dkfnd.tools.resemblance.features import Features
-from dkfnd.tools.resemblance.scorer import Flags, Scorer, Scores, class_weights
+from dkfnd.tools.resemblance.grounds import Grounds
+from dkfnd.tools.resemblance.scorer import Flags, Kernel, Scorer, class_weights
 from dkfnd.tools.resemblance.spaces import Floats
 
 # With fewer, a fold would be fitted on a single example of a class.
@@ -19,12 +19,10 @@ FEWEST_OF_A_CLASS = 3
 _FOLDS = 10
 
 # One set of values for all data, chosen on the dev files.
-_USUAL_SLOPE, _SLOPE_SPREAD, _INTERCEPT_SPREAD = 5.0, 1.0, 0.2
 _LEAST_AUC, _SIGNIFICANCE = 0.65, 0.01
-_GROUND_WEIGHTS = np.array([1.0, 1.0, 0.5, 1.0])
 # The share of the examples' own verdicts, those with the weakest grounds, that would be withheld. "Fake" is
 # held to more, because an encoder takes almost any unfamiliar genre for fake.
-_WITHHELD_FAKE, _WITHHELD_REAL = 0.28, 0.05
+_WITHHELD_FAKE, _WITHHELD_REAL = 0.3, 0.02
 _SAME_STORY = 0.7
 
 
@@ -32,52 +30,78 @@ _SAME_STORY = 0.7
 class Assessment:
     p_fake: Floats
     familiar: Flags
+    sure: Flags
 
 
 class Probe:
-    """`auc` and `held_out` come from scoring each example with a scorer that never saw it."""
+    """`auc`, `held_out` and the thresholds come from scoring each example with a scorer that never saw its label.
 
-    def __init__(self, examples: Features, fake: Flags, background: Background) -> None:
-        self._scorer = Scorer(examples, fake, background)
-        self._slope, self._intercept = _USUAL_SLOPE, 0.0
-        self._ground_weights, self._least_support = _GROUND_WEIGHTS, [-np.inf, -np.inf]
+    With a `batch` of unlabelled items, it learns from those too, and `fake_rate` is its estimate of theirs.
+    """
+
+    def __init__(
+        self, examples: Features, fake: Flags, background: Background, fake_rate: float, batch: Features | None = None
+    ) -> None:
+        self.kernel = Kernel(Features.stack([examples, batch]) if batch else examples, background)
+        self.scorer = Scorer(self.kernel, np.arange(len(fake)), fake)
+        self._grounds = Grounds(examples, fake, background, self.scorer)
+        self._slope, self._intercept, self.fake_rate = odds.USUAL_SLOPE, 0.0, fake_rate
+        self._ground_weights, self._least_support = grounds.WEIGHTS, [-np.inf, -np.inf]
+        self.least_chances = [odds.LEAST_CHANCE] * 2
         self.auc: float | None = None
         self.held_out: Assessment | None = None
         self.separates = False
         if min(fake.sum(), (~fake).sum()) < FEWEST_OF_A_CLASS:
             return
-        scores = _cross_validate(examples, fake, background)
-        test = mannwhitneyu(scores.margin[fake], scores.margin[~fake], alternative="greater")
-        self.auc = float(roc_auc_score(fake, scores.margin))
+        margin, reasons = _cross_validate(examples, fake, self.kernel)
+        test = mannwhitneyu(margin[fake], margin[~fake], alternative="greater")
+        self.auc = float(test.statistic / fake.sum() / (~fake).sum())
         self.separates = bool(self.auc >= _LEAST_AUC and test.pvalue < _SIGNIFICANCE)
-        self._slope, self._intercept = _calibrate(scores.margin, fake)
+        self._slope, self._intercept = odds.calibrate(margin, fake)
+        if batch:
+            margins = self.scorer.of_known(len(fake) + np.arange(len(batch)))
+            self.fake_rate = odds.share_of_fakes(self._slope * margins + self._intercept)
         # The last ground is in standard units already, and shrinks to nothing where the background is ignored.
-        self._ground_weights = _GROUND_WEIGHTS / np.append(scores.grounds[:, :-1].std(axis=0) + 1e-3, 1)
-        support = scores.grounds @ self._ground_weights
+        self._ground_weights = grounds.WEIGHTS / np.append(reasons[:, :-1].std(axis=0) + 1e-3, 1)
+        support = reasons @ self._ground_weights
         self._least_support = [
             float(np.quantile(support[called] if called.any() else support, share))
-            for called, share in ((scores.margin > 0, _WITHHELD_FAKE), (scores.margin <= 0, _WITHHELD_REAL))
+            for called, share in ((margin > 0, _WITHHELD_FAKE), (margin <= 0, _WITHHELD_REAL))
         ]
-        self.held_out = self._assessment(scores, 0.5)
+        first = self._assessment(margin, reasons)
+        self.mix = 2 * class_weights(fake) * np.where(fake, self.fake_rate, 1 - self.fake_rate)
+        self.least_chances = [
+            odds.least_chance(chance[called], wrong[called], self.mix[called])
+            for chance, wrong in ((first.p_fake, ~fake), (1 - first.p_fake, fake))
+            for called in [first.familiar & (chance > 0.5)]
+        ]
+        self.held_out = self._assessment(margin, reasons)
 
-    def assess(self, items: Features, fake_rate: float) -> Assessment:
-        return self._assessment(self._scorer(items), fake_rate)
+    def assess(self, items: Features) -> Assessment:
+        margin = self.scorer(items)
+        return self._assessment(margin, self._grounds(items, margin))
 
-    def _assessment(self, scores: Scores, fake_rate: float) -> Assessment:
-        p_fake = expit(self._slope * scores.margin + self._intercept + logit(fake_rate))
-        least = np.where((p_fake > 0.5) | (scores.margin > 0), *self._least_support)
-        return Assessment(p_fake, scores.grounds @ self._ground_weights >= least)
+    def _assessment(self, margin: Floats, reasons: Floats) -> Assessment:
+        p_fake = expit(self._slope * margin + self._intercept + logit(self.fake_rate))
+        least = np.where((p_fake > 0.5) | (margin > 0), *self._least_support)
+        sure = np.maximum(p_fake, 1 - p_fake) >= np.where(p_fake > 0.5, *self.least_chances)
+        return Assessment(p_fake, reasons @ self._ground_weights >= least, sure)
 
 
-def _cross_validate(examples: Features, fake: Flags, background: Background) -> Scores:
-    """Each fold fits everything anew, scaling and word frequencies included."""
-    folds = _folds(examples, fake)
-    margin, grounds = np.zeros(len(fake)), np.zeros((len(fake), len(_GROUND_WEIGHTS)))
+def _cross_validate(examples: Features, fake: Flags, whole: Kernel) -> tuple[Floats, Floats]:
+    """A held-out example is as new items will be: among the unlabelled ones, or else unknown even to the scaling."""
+    folds, has_a_batch = _folds(examples, fake), len(whole.known) > len(fake)
+    margin, reasons = np.zeros(len(fake)), np.zeros((len(fake), len(grounds.WEIGHTS)))
     for fold in np.unique(folds):
         held = folds == fold
-        scores = Scorer(examples[~held], fake[~held], background)(examples[held])
-        margin[held], grounds[held] = scores.margin, scores.grounds
-    return Scores(margin, grounds)
+        if has_a_batch:
+            scorer = Scorer(whole, np.flatnonzero(~held), fake[~held])
+            margin[held] = scorer.of_known(np.flatnonzero(held))
+        else:
+            scorer = Scorer(Kernel(examples[~held], whole.background), np.arange((~held).sum()), fake[~held])
+            margin[held] = scorer(examples[held])
+        reasons[held] = Grounds(examples[~held], fake[~held], whole.background, scorer)(examples[held], margin[held])
+    return margin, reasons
 
 
 def _folds(examples: Features, fake: Flags) -> NDArray[np.int64]:
@@ -96,18 +120,3 @@ def _folds(examples: Features, fake: Flags) -> NDArray[np.int64]:
             if twin[twin[row]] == row and similarity[row, twin[row]] > _SAME_STORY:
                 folds[twin[row]] = folds[row]
     return folds
-
-
-def _calibrate(margin: Floats, fake: Flags) -> tuple[float, float]:
-    """Platt scaling for equal classes. A few examples move it only a little from what is usual."""
-    weights, sign = class_weights(fake) * 2 * min(fake.sum(), (~fake).sum()), np.where(fake, 1, -1)
-    # Unseen items of a smaller class get narrower margins, which moves the midpoint between the classes off zero.
-    imbalance = min(1.0, abs(np.log(fake.sum() / (~fake).sum())))
-    midpoint = imbalance * (class_weights(fake) @ margin)
-
-    def cost(line: Floats) -> float:
-        surprise = ((line[0] - _USUAL_SLOPE) / _SLOPE_SPREAD) ** 2 + (line[1] / _INTERCEPT_SPREAD) ** 2
-        return float(surprise / 2 - weights @ log_expit(sign * (line[0] * (margin - midpoint) + line[1])))
-
-    slope, intercept = minimize(cost, np.array([_USUAL_SLOPE, 0.0]), bounds=[(0, None), (None, None)]).x
-    return float(slope), float(intercept - slope * midpoint)

@@ -27,7 +27,7 @@ class CachedSource:
                 raise _Empty
             return _PASSAGES.dump_json(found)
 
-        key = ("search", self._address, query.terms, query.claim, query.words, limit)
+        key = ("search", self._address, query.terms, query.claim, query.words, query.language, limit)
         try:
             if self._hours is None:
                 return _PASSAGES.validate_json(self._cache.fetch(look, *key))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,10 +15,11 @@ from dkfnd.tools.readers.row import Columns
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.source import OF_A_DENIAL, Query
 from dkfnd.tools.storage.folders import FolderFormat
+from dkfnd.tools.text.languages import ENGLISH, language_of, name_of, stop_words_of
 from dkfnd.tools.text.passages import split_passages
-from dkfnd.tools.text.words import stems
+from dkfnd.tools.text.words import stems, words
 
-FORMAT = FolderFormat("corpus", 1, "dkfnd corpus index", ("index",))
+FORMAT = FolderFormat("corpus", 2, "dkfnd corpus index", ("index",))
 
 _SHORT_CLAIM = 6
 _ANALYSER = (
@@ -42,6 +44,8 @@ def index_documents(
     schema = tantivy.SchemaBuilder()
     # A passage is searched with its document's title, which is often the only place its subject is named.
     schema.add_text_field("words", tokenizer_name="words", index_option="freq")
+    # What is not English is also indexed by its own language's stems. Format 1 has no such field.
+    schema.add_text_field("own_words", tokenizer_name="whitespace", index_option="freq")
     schema.add_bytes_field("passage", stored=True)
     count = 0
     with FORMAT.writing(out, overwrite=overwrite) as draft, _naming_disk_failures(out):
@@ -52,9 +56,12 @@ def index_documents(
         writer = index.writer(heap_size=256_000_000, num_threads=1)
         try:
             for document in documents:
+                language = language_of(f"{document.title} {document.text[:400]}")
                 for text in split_passages(document.text):
                     stored = document.model_copy(update={"text": text}).model_dump_json(exclude={"source"})
-                    writer.add_document(tantivy.Document(words=f"{document.title}\n{text}", passage=stored.encode()))
+                    whole = f"{document.title}\n{text}"
+                    own = "" if language == ENGLISH else " ".join(_own_words(whole, language))
+                    writer.add_document(tantivy.Document(words=whole, own_words=own, passage=stored.encode()))
                     count += 1
                     if count % 50_000 == 0:
                         journal.status(f"Indexed {count:,} passages")
@@ -65,6 +72,22 @@ def index_documents(
             raise InputError(f"{name} holds no documents; give JSON Lines with a 'text', or .txt files.")
         FORMAT.write_manifest(draft, {"model": f"BM25, Tantivy {version('tantivy')}", "passages": count})
     return count
+
+
+def _own_words(text: str, language: str) -> list[str]:
+    content = (word for word in words(text) if word not in stop_words_of(language) and len(word) <= 60)
+    return _stemmer(language).analyze(" ".join(content))
+
+
+@cache
+def _stemmer(language: str) -> tantivy.TextAnalyzer:
+    plain = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+    try:
+        return (
+            plain.filter(tantivy.Filter.stemmer(name_of(language).lower())).filter(tantivy.Filter.ascii_fold()).build()
+        )
+    except ValueError:  # Tantivy has none for it
+        return plain.filter(tantivy.Filter.ascii_fold()).build()
 
 
 @contextmanager
@@ -79,7 +102,7 @@ def _naming_disk_failures(out: Path) -> Iterator[None]:
 
 class Corpus:
     def __init__(self, folder: Path) -> None:
-        FORMAT.read_manifest(folder)
+        self._has_own_words = FORMAT.read_manifest(folder)["format"] > 1
         self.name = f"corpus:{folder.resolve().name}"
         try:
             index = tantivy.Index.open(str(folder / "index"))
@@ -88,22 +111,24 @@ class Corpus:
             raise InputError(f"Cannot open the corpus in {folder} ({first_line(error)}); index it again.") from None
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        wanted = self._any_of(" ".join([*query.terms, query.claim, query.wording]))
+        wanted = self._any_of(" ".join([*query.terms, query.claim, query.wording]), query.language)
         if query.denials:
-            denying = tantivy.Query.boost_query(self._any_of(" ".join(OF_A_DENIAL)), 0.3)
+            words_of_a_denial = OF_A_DENIAL if query.language == ENGLISH else query.of_a_denial
+            denying = tantivy.Query.boost_query(self._any_of(" ".join(words_of_a_denial), query.language), 0.3)
             wanted = tantivy.Query.boolean_query([(tantivy.Occur.Must, wanted), (tantivy.Occur.Must, denying)])
         hits = self._searcher.search(wanted, limit, count=False).hits
         if not query.denials and (gist := _without_its_detail(query)):
-            hits += self._searcher.search(self._any_of(gist), limit // 2, count=False).hits
+            hits += self._searcher.search(self._any_of(gist, query.language), limit // 2, count=False).hits
         stored = dict.fromkeys(self._searcher.doc(address)["passage"][0] for _, address in hits)
         return [Evidence.model_validate_json(passage).model_copy(update={"source": self.name}) for passage in stored]
 
-    def _any_of(self, text: str) -> tantivy.Query:
+    def _any_of(self, text: str, language: str) -> tantivy.Query:
         """Built from words, never parsed, so no text can be query syntax."""
-        words = dict.fromkeys(_ANALYSER.analyze(text))
-        return tantivy.Query.boolean_query(
-            [(tantivy.Occur.Should, tantivy.Query.term_query(self._schema, "words", word, "freq")) for word in words]
-        )
+        terms = [("words", word) for word in _ANALYSER.analyze(text)]
+        if language != ENGLISH and self._has_own_words:
+            terms += [("own_words", word) for word in _own_words(text, language)]
+        queries = (tantivy.Query.term_query(self._schema, *term, "freq") for term in dict.fromkeys(terms))
+        return tantivy.Query.boolean_query([(tantivy.Occur.Should, query) for query in queries])
 
 
 def _without_its_detail(query: Query) -> str:

@@ -62,13 +62,13 @@ class FactChecks:
         if query.denials:
             return []  # the claim's own query finds them
         for words in dict.fromkeys(filter(None, [query.words, plain_words(" ".join(query.terms[:3]))])):
-            if found := self._reviews(words, limit):
+            if found := self._reviews(words, query.language, limit):
                 return found
         return []
 
-    def _reviews(self, words: str, limit: int) -> list[Evidence]:
+    def _reviews(self, words: str, language: str, limit: int) -> list[Evidence]:
         params: dict[str, str | int] = {"query": words, "pageSize": limit, "key": self._key.get_secret_value()}
-        params["languageCode"] = "en"  # the only one that is matched
+        params["languageCode"] = language
         try:
             reply = _Reply.model_validate(self._service.get(params))
         except ValidationError:

@@ -42,7 +42,9 @@ class SearXng:
         if not query.words:
             return []
         try:
-            reply = _Reply.model_validate(self._service.get({"q": query.words, "format": "json"}))
+            reply = _Reply.model_validate(
+                self._service.get({"q": query.words, "format": "json", "language": query.language})
+            )
         except ValidationError:
             raise SearchError("SearXNG sent a reply of an unknown shape; check DKFND_SEARXNG_URL.") from None
         if not reply.results and reply.unresponsive_engines:

@@ -9,6 +9,8 @@ from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.text.dates import understood
+from dkfnd.tools.text.languages import country_of
 
 _REFUSALS = {
     401: "refused the key; check DKFND_SERPAPI_KEY",
@@ -55,7 +57,7 @@ class SerpApi:
             return []
         # The domain goes as plain words, not as a site: filter, so other sites can appear.
         words = query.words if query.claim else f"en.wikipedia.org {query.words}"
-        params = {"engine": "google", "q": words, "gl": "us", "hl": "en"}
+        params = {"engine": "google", "q": words, "gl": country_of(query.language), "hl": query.language}
         try:
             reply = _Reply.model_validate(self._service.get({**params, "api_key": self._key}))
         except ValidationError:
@@ -68,7 +70,7 @@ class SerpApi:
                 text=hit.snippet,
                 url=hit.link or "",
                 title=hit.title or "",
-                date=hit.date or "",
+                date=hit.date and (understood(hit.date) or hit.date),
                 source=self.name,
             )
             for hit in reply.organic_results

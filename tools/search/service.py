@@ -4,7 +4,8 @@ import json
 import logging
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import httpx
 
@@ -52,6 +53,12 @@ class JsonService:
         # SearXNG's limiter refuses a client that names no language.
         self._headers = {"User-Agent": user_agent, "Accept-Language": "en, *;q=0.5"}
         self._limiter = RateLimiter(name, per_minute)
+
+    def at(self, url: str) -> Self:
+        """The same service at another address, under the same limit of rate."""
+        other = copy(self)
+        other._url = url
+        return other
 
     def get(self, params: Mapping[str, str | int]) -> dict[str, Any]:
         """Raises `SearchError` with no cause attached: httpx's errors quote the URL, key and all."""

@@ -11,6 +11,15 @@ ARCHIVE = "archive"
 _MOST_WORDS = 32
 OF_A_DENIAL = ("false", "hoax", "denies", "fake", "debunked", "untrue", "satire", "fabricated", "myth", "correction")
 
+# What a search for denials adds to a claim. It only steers the engine; what a result says is read by a model.
+_OF_A_FACT_CHECK = {
+    "en": "fact check false hoax denies", "es": "verificación falso bulo", "pt": "checagem falso boato",
+    "fr": "vérification faux intox", "de": "Faktencheck falsch", "it": "bufala falso", "nl": "factcheck onwaar",
+    "pl": "fałsz fake news", "ru": "фейк опровержение", "uk": "фейк спростування", "tr": "teyit yanlış iddia",
+    "id": "cek fakta hoaks", "hi": "फैक्ट चेक फर्जी", "bn": "ফ্যাক্ট চেক ভুয়া", "ar": "حقيقة زائف", "fa": "شایعه تکذیب",
+    "ur": "فیکٹ چیک جعلی", "zh": "辟谣 谣言", "ja": "ファクトチェック デマ", "ko": "팩트체크 거짓", "vi": "tin giả",
+}  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Query:
@@ -24,13 +33,17 @@ class Query:
     claim: str = ""
     denials: bool = False
     wording: str = ""
+    language: str = "en"
 
     @property
     def words(self) -> str:
         """For an engine that takes a sentence."""
-        added = ("fact", "check", *OF_A_DENIAL[:3]) if self.denials else ()
         own = plain_words(self.wording or self.claim or " ".join(self.terms)).split()
-        return " ".join([*own[: _MOST_WORDS - len(added)], *added])
+        return " ".join([*own[: _MOST_WORDS - len(self.of_a_denial)], *self.of_a_denial])
+
+    @property
+    def of_a_denial(self) -> list[str]:
+        return _OF_A_FACT_CHECK.get(self.language, "fact check").split() if self.denials else []
 
 
 @runtime_checkable

@@ -10,6 +10,7 @@ from dkfnd.tools.runtime import journal
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
 from dkfnd.tools.runtime.retries import Setback, retried
 from dkfnd.tools.search.source import Query
+from dkfnd.tools.text.languages import country_of
 
 _PER_MINUTE = 20
 _ATTEMPTS = 2
@@ -28,7 +29,7 @@ class Web:
         """News and pages in turns. One of the two failing is only a note."""
         if not query.words:
             return []
-        answers = [self._ask(kind, query.words, limit) for kind in ("news", "text")]
+        answers = [self._ask(kind, query, limit) for kind in ("news", "text")]
         if answers == [None, None]:
             raise SearchError("Web search could not be reached, or did not answer in time; try again later.")
         if None in answers:
@@ -51,7 +52,7 @@ class Web:
             journal.note("Web search gave nothing, which is also how its engines answer when they block a client.")
         return found[:limit]
 
-    def _ask(self, kind: str, words: str, limit: int) -> list[dict[str, Any]] | None:
+    def _ask(self, kind: str, query: Query, limit: int) -> list[dict[str, Any]] | None:
         """`None` if it failed."""
         import ddgs
         from ddgs.exceptions import DDGSException
@@ -59,9 +60,9 @@ class Web:
         def request() -> list[dict[str, Any]]:
             self._limiter.wait()
             try:
-                return list(
-                    getattr(ddgs.DDGS(timeout=self._timeout), kind)(words, max_results=limit, backend=_ENGINES[kind])
-                )
+                search = getattr(ddgs.DDGS(timeout=self._timeout), kind)
+                region = f"{country_of(query.language)}-{query.language}"
+                return list(search(query.words, region=region, max_results=limit, backend=_ENGINES[kind]))
             except DDGSException as error:
                 if "no results" in str(error).lower():
                     return []

@@ -4,15 +4,17 @@ import re
 import textwrap
 from collections.abc import Mapping
 from importlib.metadata import version
+from itertools import zip_longest
 from urllib.parse import quote, urljoin
 
 from pydantic import BaseModel, ValidationError
 
 from dkfnd.errors import SearchError, without_password
-from dkfnd.item import Evidence
+from dkfnd.item import MAX_CHARACTERS, Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import JsonService
 from dkfnd.tools.search.source import Query, plain_words
+from dkfnd.tools.text.languages import ENGLISH
 from dkfnd.tools.text.passages import split_passages
 from dkfnd.tools.text.words import best_matches
 
@@ -22,12 +24,20 @@ _BUSY = re.compile(r"too-busy|ratelimited|maxlag|backend-error")
 _MATCHES_A_PAGE = 2
 _WHOLE_PAGE = {"action": "query", "prop": "extracts", "explaintext": "1", "format": "json", "formatversion": "2"}
 _SEARCH = {**_WHOLE_PAGE, "generator": "search", "exintro": "1"}
+_WITH_ENGLISH_TITLES = {"prop": "extracts|langlinks", "lllang": ENGLISH, "lllimit": "max"}
+# Where an address names its edition: as Wikimedia's do, or by a placeholder in a mirror's.
+_EDITION = re.compile(r"(?<=://)[a-z-]+(?=\.wikipedia\.org/)|(?:\{|%7B)language(?:\}|%7D)")
+
+
+class _Link(BaseModel):
+    title: str = ""
 
 
 class _Page(BaseModel):
     title: str
     index: int = 0
     extract: str = ""
+    langlinks: list[_Link] = []
 
 
 class _Pages(BaseModel):
@@ -70,35 +80,49 @@ class Wikipedia:
         self._pages_read = 1 if wikimedia and not has_a_contact(settings) else 2
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
-        """Every word must match, so a search that finds nothing is tried again with fewer terms."""
+        """In the claim's language and in English. The English pages are those that the others link to."""
         if query.denials:
             return []  # it would give the same pages again
+        english, own = _EDITION.sub(ENGLISH, self._url), _EDITION.sub(query.language, self._url)
+        if query.language == ENGLISH or own == english:
+            url = self._url if "wikipedia.org" in self._url else english
+            return self._with_matches(url, self._found(url, query, limit), query)[:limit]
+        pages = self._found(own, query, limit, _WITH_ENGLISH_TITLES)
+        titles = [link.title for page in pages for link in page.langlinks if link.title][:limit]
+        if titles:
+            linked = self._ask(english, {**_WHOLE_PAGE, "exintro": "1", "titles": "|".join(titles)})
+            linked.sort(key=lambda page: titles.index(page.title) if page.title in titles else limit)
+        else:
+            linked = self._found(english, query, limit)
+        both = self._with_matches(own, pages, query), [self._evidence(english, page) for page in linked]
+        return [found for turn in zip_longest(*both) for found in turn if found][:limit]
+
+    def _found(self, url: str, query: Query, limit: int, more: Mapping[str, str] | None = None) -> list[_Page]:
+        """Every word must match, so a search that finds nothing is tried again with fewer terms."""
         terms = [words for term in query.terms if (words := plain_words(term))]
         while terms:
-            if found := self._pages(textwrap.shorten(" ".join(terms), _LONGEST_QUERY, placeholder=""), limit):
-                return self._with_matches(found, query, limit) if query.claim else found
+            words = textwrap.shorten(" ".join(terms), _LONGEST_QUERY, placeholder="")
+            if pages := self._ask(url, {**_SEARCH, **(more or {}), "gsrsearch": words, "gsrlimit": limit}):
+                return pages[:limit]
             terms = terms[: len(terms) * 2 // 3]
         return []
 
-    def _with_matches(self, introductions: list[Evidence], query: Query, limit: int) -> list[Evidence]:
+    def _with_matches(self, url: str, pages: list[_Page], query: Query) -> list[Evidence]:
         """An introduction need not hold the words that matched, so the first pages are read whole."""
-        first, rest = introductions[: self._pages_read], introductions[self._pages_read :]
         found = []
-        for page in first:
-            found.append(page)
-            whole = self._ask({**_WHOLE_PAGE, "titles": page.title})
-            paragraphs = (line for read in whole[:1] for line in read.text.splitlines() if line not in page.text)
-            passages = [passage for paragraph in paragraphs for passage in split_passages(paragraph)]
-            matches = best_matches(query.claim, passages, _MATCHES_A_PAGE)
-            found += [page.model_copy(update={"text": passages[match]}) for match in matches]
-        return [*found, *rest][:limit]
+        for number, page in enumerate(pages):
+            found.append(introduction := self._evidence(url, page))
+            if query.claim and number < self._pages_read:
+                whole = self._ask(url, {**_WHOLE_PAGE, "titles": page.title})
+                lines = (line for read in whole[:1] for line in read.extract.splitlines() if line not in page.extract)
+                passages = [passage for paragraph in lines for passage in split_passages(paragraph)]
+                matches = best_matches(query.claim, passages, _MATCHES_A_PAGE)
+                found += [introduction.model_copy(update={"text": passages[match]}) for match in matches]
+        return found
 
-    def _pages(self, words: str, limit: int) -> list[Evidence]:
-        return self._ask({**_SEARCH, "gsrsearch": words, "gsrlimit": limit})[:limit]
-
-    def _ask(self, params: Mapping[str, str | int]) -> list[Evidence]:
+    def _ask(self, url: str, params: Mapping[str, str | int]) -> list[_Page]:
         try:
-            reply = _Reply.model_validate(self._service.get(params))
+            reply = _Reply.model_validate(self._service.at(url).get(params))
         except ValidationError:
             raise SearchError(_UNKNOWN_SHAPE) from None
         if reply.error:
@@ -107,11 +131,8 @@ class Wikipedia:
             raise SearchError(_UNKNOWN_SHAPE)
         pages = reply.query.pages if reply.query else []
         ranked = sorted(pages.values() if isinstance(pages, dict) else pages, key=lambda page: page.index)
-        return [
-            Evidence(text=page.extract, title=page.title, url=self._link(page.title), source=self.name)
-            for page in ranked
-            if page.extract.strip()
-        ]
+        return [page for page in ranked if page.extract.strip()]
 
-    def _link(self, title: str) -> str:
-        return urljoin(without_password(self._url), "/wiki/" + quote(title.replace(" ", "_"), safe="(),:'/"))
+    def _evidence(self, url: str, page: _Page) -> Evidence:
+        link = urljoin(without_password(url), "/wiki/" + quote(page.title.replace(" ", "_"), safe="(),:'/"))
+        return Evidence(text=page.extract[:MAX_CHARACTERS], title=page.title, url=link, source=self.name)

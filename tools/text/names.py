@@ -2,7 +2,8 @@
 
 import re
 
-from dkfnd.tools.text.words import STOP_WORDS
+from dkfnd.tools.text.languages import ENGLISH, stop_words_of
+from dkfnd.tools.text.words import STOP_WORDS, words
 
 _TERMS = 6
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ](?:\.(?=\s?[A-Z])|[\w-]|['’](?=[A-Z]))*"
@@ -24,8 +25,13 @@ def names_in(text: str) -> list[re.Match[str]]:
     return found
 
 
-def search_terms(statement: str, subject: str = "") -> tuple[str, ...]:
+def search_terms(statement: str, subject: str = "", language: str = ENGLISH) -> tuple[str, ...]:
     """The subject, or else the first name; then a few key words; then the other names."""
+    if language != ENGLISH:
+        # Many scripts have no capitals, and German gives one to every noun.
+        found = (word for word in re.split(r"[\s'’]", statement) if (own := words(word)) and not own[0].isdigit())
+        kept = [word for word in found if len(word) > 1 and words(word)[0] not in stop_words_of(language)]
+        return tuple(dict.fromkeys(sorted(kept, key=lambda word: not word[0].isupper())))[:_TERMS]
     names = [*filter(None, [subject]), *(match[0] for match in names_in(statement) if match[0] not in subject)]
     named = {word.casefold() for name in names for word in re.findall(r"\w+", name)}
     unwanted = named | STOP_WORDS | _UNLIKELY_IN_EVIDENCE

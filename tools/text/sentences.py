@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from dkfnd.tools.text.languages import ENGLISH, language_of
 from dkfnd.tools.text.passages import split_passages
 from dkfnd.tools.text.words import STOP_WORDS
 
 LONGEST_SENTENCE = 600
 
 _END = re.compile(
-    r"""(?<![.!?…])[.!?…]++["”’')\]]*+(?=\s++["“‘(\[¿¡]?[^\W_a-zà-ÿ])|[。！？।]|(?<=[a-z]{3})[.!?](?=[A-Z][a-z])|\n"""
+    r"""(?<![.!?…])[.!?…]++(?:["”“’')\]]|\s?»)*+(?=\s++(?:["“„‘(\[¿¡]|«\s?)?[^\W_a-zà-ÿ])|[。！？।؟۔]++[」』”"]?"""
+    r"""|(?<=[a-z]{3})[.!?](?=[A-Z][a-z])|\n"""
     r"|(?<![.!?…])(?:[!?]++|\.)(?= [a-z])"
 )
 # The end of a line that is not the end of a sentence, and the opening of the next.
@@ -21,6 +23,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Lt|Sgt|Capt|Rev|St|Mt|Ft|Jr|Sr|Inc|Co|No|vs|etc|Ltd|Corp|approx|Sra?|"
     r"Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec))\Z"
 )
+_INITIAL = re.compile(r"(?:\s|\A)[^\W\d]\Z")
 
 
 class Span(NamedTuple):
@@ -30,14 +33,29 @@ class Span(NamedTuple):
 
 def sentence_spans(text: str) -> Iterator[Span]:
     """In order and without the space around them. A run longer than `LONGEST_SENTENCE` is broken between words."""
-    start = 0
+    start, full_stops = 0, _full_stops(text)
     for mark in _END.finditer(text):
         if mark[0] == "\n" and _is_wrapped(text, mark.start()):
             continue
-        if mark[0] != "." or not _ABBREVIATION.search(text, max(start, mark.start() - 5), mark.start()):
+        if full_stops is None:
+            shortens = bool(_ABBREVIATION.search(text, max(start, mark.start() - 5), mark.start()))
+        else:
+            shortens = mark.end() not in full_stops or bool(
+                _INITIAL.search(text, max(0, mark.start() - 2), mark.start())
+            )
+        if mark[0] != "." or not shortens:
             yield from _pieces(text, start, mark.end())
             start = mark.end()
     yield from _pieces(text, start, len(text))
+
+
+def _full_stops(text: str) -> set[int] | None:
+    """Where sentences end by the rules of the text's own language, if that is not English."""
+    if ". " not in text or (language := language_of(text)) == ENGLISH:
+        return None
+    from sentencex import get_sentence_boundaries
+
+    return {one["start_index"] + len(one["text"].rstrip()) for one in get_sentence_boundaries(language, text)}
 
 
 def _is_wrapped(text: str, position: int) -> bool:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+import regex
+
 STOP_WORDS = frozenset(
     """a about after all also an and any are as at be because been before being between both but by can could did do
     does during each for from had has have he her here him his how i if in into is it its just may me might more most
@@ -14,12 +16,21 @@ STOP_WORDS = frozenset(
     would you your""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[^\W_]+")
+# Vowel signs are marks and not letters. Some scripts put no space between words.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Myanmar}"
+_ANY_WORD = regex.compile(rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\p{{L}}\p{{N}}][\p{{M}}]*+)+)")
 _STEM = 5
 _SHINGLE = 4
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    """In a script without spaces, each two characters in a row count as a word."""
+    if text.isascii():
+        return _WORD.findall(text.casefold())
+    found = []
+    for run, word in _ANY_WORD.findall(text.casefold()):
+        found += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
+    return found
 
 
 def stems(text: str) -> set[str]:

@@ -56,7 +56,7 @@ class ClaimDetermination:
         if not (search.found or kept):
             empty = nothing_found(search, claims[0].statement)
             return outside.model_copy(update=empty.model_dump(include={"verdict", "reason", "explanation"}))
-        if self.force:
+        if self.force and outside.reason != "language":
             return as_a_guess(outside)
         looked = f"Looked in {' and '.join(search.places)}. " if search.places else ""
         return outside.model_copy(update={"explanation": looked + outside.explanation})

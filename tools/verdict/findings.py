@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dkfnd.report import JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
+from dkfnd.tools.claims.unchecked import UNREADABLE
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.text.quantities import has_a_near_figure
 
@@ -22,6 +23,8 @@ def verdict_on(claims: Sequence[JudgedClaim], unchecked: Sequence[Unchecked] = (
 
     if site and site.standing == "satire":
         return outside("fake", "satire", f"It is from {site.name}, which publishes satire and not news.")
+    if not claims and (unread := next((one for one in unchecked if one.why.endswith(UNREADABLE)), None)):
+        return outside("unverified", "language", f"The item is {unread.why}; give a translation of it.")
     if not claims:
         return outside("unverified", "no_claim", "The item makes no claim that can be checked; state the claim.")
     central, wrong = claims[0], [claim for claim in claims if truth_of(claim) is False]

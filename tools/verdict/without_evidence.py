@@ -6,7 +6,7 @@ from dkfnd.tools.search.gather import Search
 NOT_SOUGHT = Outside(
     verdict="unverified",
     reason="not_sought",
-    explanation="No evidence was supplied and search is off.",
+    explanation="No evidence was supplied and search is off; name a source with --search.",
 )
 
 

@@ -49,7 +49,7 @@ function marked(text, claims) {
 export function itemCard({ item, claims = [], concepts = [] }) {
   const within = (field) => marked(item[field] ?? "", claims.filter((claim) => claim.field === field));
   return [
-    item.title && el("h2", {}, within("title")),
+    item.title && el("h2", { dir: "auto" }, within("title")),
     (item.url || item.date) && el("p.quiet", {}, link(item.url ?? "", item.url), " ", item.date),
     item.text && el("p.article", { dir: "auto" }, within("text")),
     item.from_picture && el("p.quiet", {}, "These words were read from a picture. The picture itself is not checked."),

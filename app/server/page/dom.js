@@ -1,5 +1,14 @@
 // Everything on the page is built here, from nodes and text. No string is ever read as markup.
 
+import { RIGHT_TO_LEFT } from "./wording.js";
+
+const RIGHT_TO_LEFT_PART = new RegExp(RIGHT_TO_LEFT);
+
+function isolated(child) {
+  if (typeof child !== "string") return child;
+  return child.split(RIGHT_TO_LEFT_PART).map((part, at) => (at % 2 ? Object.assign(document.createElement("bdi"), { textContent: part }) : part));
+}
+
 export function el(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
   const node = document.createElement(tag);
@@ -12,7 +21,10 @@ export function el(name, properties = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  const given = children.flat(Infinity).filter(Boolean);
+  // These take their direction from their own text, or can hold nothing else.
+  const whole = node.matches("[dir], mark, textarea, option");
+  node.replaceChildren(...(whole ? given : given.flatMap(isolated).filter(Boolean)));
   return node;
 }
 

@@ -35,7 +35,7 @@ export class HistoryList {
 
   // A deleted row keeps its place and loses its ×, so that a second click meets nothing.
   row({ id, headline, verdict, basis, checked }) {
-    const title = el("span.title", {}, headline);
+    const title = el("span.title", { dir: "auto" }, headline);
     if (this.doomed.has(id)) return el("li.doomed", {}, el("div.open", {}, title, button("Undo", () => this.spare(id))));
     const today = new Date(checked).toDateString() === new Date().toDateString();
     const when = new Date(checked).toLocaleString([], today ? { timeStyle: "short" } : { dateStyle: "medium" });
