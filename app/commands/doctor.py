@@ -84,6 +84,9 @@ def _examinations(settings: Settings) -> Iterator[tuple[str, Callable[[], Told]]
     models = {"encoder": settings.encoder or defaults.encoder, "embeddings": settings.embeddings or defaults.embeddings}
     models |= preset.own_models(settings)
     yield from ((role, partial(_model, name)) for role, name in models.items())
+    if settings.preset == "default":
+        abroad = settings.model_dump(include={"multilingual", "multilingual_reranker", "multilingual_embeddings"})
+        yield from ((role.replace("_", " "), partial(_model, name)) for role, name in abroad.items())
     yield "spaCy", partial(_pipeline, settings)
     yield from ((f"sites {name}", partial(_sites, name)) for name in settings.sites)
 

@@ -6,7 +6,6 @@ from dkfnd.evals.cases import cases_in
 from dkfnd.evals.wording import word_f1
 from dkfnd.graph.options import Options
 from dkfnd.graph.presets.choice import open_parts
-from dkfnd.graph.presets.default import Readers
 from dkfnd.tools.evidence.pooling import SIGNS
 from dkfnd.tools.models.probes import Probe
 from support import ROOT
@@ -26,7 +25,7 @@ def test_a_fit_on_a_few_cases_finds_that_support_means_real(monkeypatch):
     examples = Probe.examples
     monkeypatch.setattr(Probe, "examples", lambda probe: examples(probe)[:40])
     parts = open_parts(Options.of(search="none"), replay=True)
-    _, weights = fit_evidence(parts, Readers.of(parts), {"desk": cases_in(ROOT / "evals/desk/dev.jsonl", count=16)})
+    _, weights = fit_evidence(parts, {"desk": cases_in(ROOT / "evals/desk/dev.jsonl", count=16)})
     assert sum(weight for name, weight in weights.true.items() if "support" in name) > 1
 
 

@@ -16,7 +16,7 @@ from dkfnd.tools.search.screen import copies_of
 from dkfnd.tools.text.languages import ENGLISH, ByLanguage
 from dkfnd.tools.text.passages import with_title
 from dkfnd.tools.text.planted import is_bare_verdict
-from dkfnd.tools.text.quantities import in_terms_of
+from dkfnd.tools.text.quantities import in_terms_of, lacks_a_figure
 from dkfnd.tools.text.sentences import sentence_spans
 from dkfnd.tools.text.words import coverage
 
@@ -115,14 +115,18 @@ class Reader:
         in_order = sorted((one.passage for one in nearest), key=lambda passage: passage.rank)
         stances = self.stances(claim.language, *(passage.language for passage in in_order))
         (stance,) = stances([(" ".join(as_read(passage, claim) for passage in in_order), claim.statement)])
-        return witness_of(nearest[0].passage, stance), nearest
+        return _held_to_its_figures(witness_of(nearest[0].passage, stance), claim, *in_order), nearest
 
 
 def as_read(passage: JudgedEvidence, claim: Claim) -> str:
     joined = passage.model_copy(update={"quote": f"{passage.context} {passage.quote}".strip()})
     # "1.500" is another number in other languages.
-    english = claim.language == passage.language == ENGLISH
-    return " ".join((in_terms_of(claim.statement, with_title(joined)) if english else with_title(joined)).split())
+    text = in_terms_of(claim.statement, with_title(joined)) if _in_english(claim, passage) else with_title(joined)
+    return " ".join(text.split())
+
+
+def _in_english(claim: Claim, *passages: JudgedEvidence) -> bool:
+    return all(one.language == ENGLISH for one in (claim, *passages))
 
 
 def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:
@@ -149,12 +153,19 @@ def _guarded(witness: Witness, claim: Claim, item: NewsItem, is_copy: Callable[[
     if witness.against < SAYS_SO and passage.source != SUPPLIED and is_copy(passage.title, passage.quote):
         journal.note("A search result is the item itself, or a copy, and does not count for it.")
         return Witness(passage, caveat="is a copy of the item")
-    guarded = witness
+    guarded = _held_to_its_figures(witness, claim, passage)
     if no_contradiction := comparison.why_no_contradiction(passage, claim, item):
         guarded = replace(guarded, contradicts=0.0)
     if comparison.why_no_denial(passage, claim, item):
         guarded = replace(guarded, denies=0.0)
     return replace(guarded, caveat=no_contradiction) if witness.against > SAYS_SO > guarded.against else guarded
+
+
+def _held_to_its_figures(witness: Witness, claim: Claim, *passages: JudgedEvidence) -> Witness:
+    """The multilingual model takes passages that share many words with a claim for ones that bear it out."""
+    told = " ; ".join(f"{with_title(passage)} ; {passage.date}" for passage in passages)
+    unfounded = not _in_english(claim, *passages) and lacks_a_figure(claim.statement, told)
+    return replace(witness, entails=0.0) if unfounded else witness
 
 
 def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:

@@ -9,7 +9,6 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.report import Opinion
 from dkfnd.tools.examples.neighbours import CLASSES
 from dkfnd.tools.llm.base import LanguageModel
-from dkfnd.tools.runtime import journal
 
 _TRIED_OF_A_CLASS = 8
 _NOTHING = "N/A"
@@ -46,5 +45,4 @@ def _mean_odds(llm: LanguageModel, prompts: Iterable[Prompt]) -> float:
         if (odds := llm.odds(prompt)) is None:
             return 0.0
         found.append(odds)
-    journal.note("The local LLM's leaning to one verdict was measured, and taken off its odds.")
     return fmean(found)

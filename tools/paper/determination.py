@@ -58,6 +58,8 @@ class LlmDetermination:
 
     def _decide(self, prompt: Prompt, texts: Sequence[str], leaning: float) -> Opinion:
         opinion = self.llm.decide(prompt, leaning)
+        if leaning:
+            journal.note("The local LLM's leaning to one verdict was measured, and taken off its odds.")
         if any(EstimatedTokens().cut(text, self.item_tokens) != text for text in texts):
             journal.note(f"The LLM read at most {self.item_tokens} tokens of each text (DKFND_ITEM_TOKENS).")
         if not opinion.decided:

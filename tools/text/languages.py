@@ -22,6 +22,8 @@ READABLE = frozenset(
 )
 _CHARACTERS_READ = 1000
 _NO_LANGUAGE = regex.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|[@#]\w+|\p{C}")
+_NAME = regex.compile(r"(?<=\S\s+[\"“(]?)(?=\p{Latin})\p{Lu}\S*")
+_ACCENTED = regex.compile(r"\b\p{Ll}*[^\P{Ll}a-z]")
 _LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
 # By how much another language must lead the expected one. A few names are often taken for any language.
 _LEAD, _LEAD_OF_A_FRAGMENT = 5, 300
@@ -31,7 +33,10 @@ _LEAD_OF_A_RARE_ONE = 4
 
 @lru_cache(4096)
 def _detected(text: str, usual: str, fewest: int) -> str:
-    text = unicodedata.normalize("NFKC", _NO_LANGUAGE.sub(" ", text)).lower()
+    text = unicodedata.normalize("NFKC", _NO_LANGUAGE.sub(" ", text))
+    # Names belong to no language, and may be most of a claim.
+    nameless = _NAME.sub("", text)
+    text = (nameless if sum(word.islower() for word in nameless.split()) > _FEWEST_WORDS else text).lower()
     foreign = len(_OTHER_SCRIPT.findall(text))
     # English words in a text of another script are names and quotations.
     if other_script := foreign > 1 and 4 * foreign > len(_LATIN.findall(text)):
@@ -41,6 +46,8 @@ def _detected(text: str, usual: str, fewest: int) -> str:
     scores = {one["lang"]: one["score"] for one in _detector().detect(text, k=10) if len(one["lang"]) == 2}
     scores = {code: score / (1 if code in READABLE else _LEAD_OF_A_RARE_ONE) for code, score in scores.items()}
     lead = _LEAD if len(text.split()) >= fewest or other_script else _LEAD_OF_A_FRAGMENT
+    # English has few accents, outside names.
+    lead = 1 if usual == ENGLISH and fewest == _FEWEST_WORDS and _ACCENTED.search(nameless) else lead
     scores[usual] = 0 if other_script and usual == ENGLISH else lead * max(scores.get(usual, 0), 0.003)
     return max(scores, key=lambda code: scores[code])
 

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import regex
+
 _SCALES = {"thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 # Spellings, what the unit measures, and its factor and offset to the first unit of that kind.
 _UNITS = (
@@ -40,6 +42,8 @@ _QUANTITY = re.compile(
 )
 # "More than 2 million" is not true of 1,987,412.
 _BOUND = re.compile(r"\b(?:than|over|under|above|below|least|most|exceed\w*|top\w*|up to|exactly) \Z", re.IGNORECASE)
+# Not the 19 of "COVID-19".
+_FIGURE = regex.compile(r"(?<![\p{Latin}\d]|[\p{L}\p{M}]-)\d+(?:[.,٫٬]\d+|\s\d{3}(?!\d))*")
 _MOST_ROUNDING = 0.05
 
 
@@ -103,3 +107,12 @@ def _quantities(text: str) -> list[_Quantity]:
         value = float(f"{whole}.{fraction}0") * scale * factor + offset
         found.append(_Quantity(match, kind, value, step, factor, offset, rounded))
     return found
+
+
+def lacks_a_figure(statement: str, passage: str) -> bool:
+    """In any language: digits of any script are compared, and not the marks between them."""
+    ours, theirs = (
+        {"".join(str(int(digit)) for digit in figure if digit.isdecimal()) for figure in _FIGURE.findall(text)}
+        for text in (statement, passage)
+    )
+    return not ours <= theirs

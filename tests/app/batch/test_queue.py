@@ -81,3 +81,13 @@ def test_a_list_that_has_grown_is_run_again_unasked_and_one_that_has_shrunk_is_n
 
     assert [run("One."), run("One.", "Two."), run("Two.")] == [0, 0, 2]
     assert len(read_json_lines(tmp_path / "out.jsonl")) == 2
+
+
+def test_right_to_left_text_keeps_its_direction_in_the_queue(dkfnd, tmp_path):
+    rows = [{"text": "انهار السد في عام 2020!", "note": "هذا خبر قديم، <b>أليس</b> كذلك؟"}]
+    dkfnd("batch", write_rows(tmp_path / "in.jsonl", rows), "--out", tmp_path / "queue.html", "--search", "none")
+    with browser_page() as queue:
+        queue.goto((tmp_path / "queue.html").as_uri())
+        for part in (".headline", ".article", ".cell bdi"):
+            assert queue.locator(part).last.evaluate("node => getComputedStyle(node).direction") == "rtl"
+        assert queue.locator(".cell bdi").last.text_content() == rows[0]["note"]

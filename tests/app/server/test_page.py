@@ -176,3 +176,17 @@ def test_an_editor_corrects_a_check_and_finds_her_way_back(tmp_path, server, mon
         page.request.delete(f"{address}/api/history")
         say("Ann Lee was born in Oslo.")
         expect(verdict.locator("h2")).to_have_text("Real")
+
+
+def test_right_to_left_text_keeps_its_direction(tmp_path):
+    address = f"http://127.0.0.1:{(port := free_port())}"
+    command = [BIN / "dkfnd", "serve", "--search", "none", "--port", port]
+    with serving(command, f"{address}/health", tmp_path / "log"), browser_page() as page:
+        page.goto(address)
+        page.get_by_role("textbox").fill("انهار السد في عام 2020!")
+        page.get_by_role("textbox").press("Enter")
+        expect(page.locator(".article")).to_have_css("direction", "rtl")
+        shown = page.evaluate(
+            "async text => (await import('./dom.js')).el('p', {}, text).innerHTML", "It says “انهار 5!” (in 2020)."
+        )
+        assert shown == "It says “<bdi>انهار 5!</bdi>” (in 2020)."

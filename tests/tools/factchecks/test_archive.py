@@ -13,6 +13,7 @@ from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.readers.reviews import Review
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.cache import Cache
+from dkfnd.tools.text.languages import ByLanguage
 from support.scripted import LetterEmbeddings
 
 DAM = Review(claim="The dam has burst.", rating="Unproven", url="https://desk.example/dam", date="2024-03-04")
@@ -25,7 +26,8 @@ def archive(tmp_path):
 
 
 def source_of(archive):
-    return ArchiveSource(archive, SentenceVectors(LetterEmbeddings(), None, Cache(archive.path.parent)))
+    letters = SentenceVectors(LetterEmbeddings(), None, Cache(archive.path.parent))
+    return ArchiveSource(archive, ByLanguage(letters, letters))
 
 
 def test_reading_an_empty_archive_makes_no_file(archive):

@@ -9,7 +9,6 @@ from dkfnd import Detector, Settings
 from dkfnd.evals.cases import cases_in
 from dkfnd.graph.options import Options
 from dkfnd.graph.presets.choice import open_parts
-from dkfnd.graph.presets.default import Readers
 from dkfnd.tools.factchecks.archive import OWN_DESK, Archive
 from dkfnd.tools.presenting.claim_review import as_claim_review
 from dkfnd.tools.presenting.markdown import as_markdown
@@ -119,7 +118,7 @@ def test_a_corpus_of_fact_checks_never_confirms_a_hoax(dkfnd, tmp_path):
 
 @pytest.mark.models
 def test_ratings_that_were_never_seen_are_read_by_their_meaning():
-    meaning_of = Readers.of(open_parts(Options.of(search="none"))).ratings
+    meaning_of = open_parts(Options.of(search="none")).readers.ratings
     meanings = {
         "Utterly fabricated": "false",
         "Completamente falso": "false",

@@ -43,8 +43,8 @@ def saved(folder, kind, config):
 
 def test_styles_agree(tmp_path):
     folder = saved(tmp_path, transformers.AutoModel, transformers.RobertaConfig(**SIZE, pad_token_id=0))
-    batched = Encoder(folder, "cuda")._encode(TEXTS, exact=False)
-    alone = np.stack([Encoder(folder, "cpu").style(text) for text in TEXTS])
+    batched = np.stack([pooled.whole for pooled in Encoder(folder, "cuda")._encode(TEXTS, exact=False)])
+    alone = np.stack([Encoder(folder, "cpu").style(text).whole for text in TEXTS])
     assert np.linalg.norm(batched - alone) < 0.03 * np.linalg.norm(alone)
 
 

@@ -1,6 +1,9 @@
 """Integers and batches must leave results as they were."""
 
+import logging
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,11 +12,15 @@ import numpy as np
 import pytest
 import torch
 
-from dkfnd.tools.models import cores, int8
+from dkfnd import Settings
+from dkfnd.tools.models import cores, int8, packing, prepared
 from dkfnd.tools.models.batching import Batcher
 from dkfnd.tools.models.devices import half_precision
 from dkfnd.tools.models.encoder import Encoder
+from dkfnd.tools.models.hub import on_disk
 from dkfnd.tools.models.packing import works
+from dkfnd.tools.models.pairs import CrossEncoder
+from dkfnd.tools.models.transformer import Transformer, Wanted
 from support import ENCODER
 from support.processes import eventually
 
@@ -58,12 +65,15 @@ def test_callers_that_wait_together_share_a_call():
 @pytest.mark.models
 def test_a_vector_does_not_depend_on_its_batch():
     encoder = Encoder(ENCODER, "cpu", integers=True)
-    texts = [f"The {thing} at Orrin was opened on Monday, the council said." for thing in ("dam", "bridge", "school")]
-    alone = [encoder.style(text) for text in texts]
+    texts = [
+        f"The {thing} at Orrin was opened on Monday, the council said."
+        for thing in ("dam", "new iron bridge", "school")
+    ]
+    alone = [encoder.style(text).whole for text in texts]
     with ThreadPoolExecutor(3) as pool:
         with queued(3):
             together = [pool.submit(encoder.style, text) for text in texts]
-        assert np.allclose(alone, [vector.result() for vector in together], atol=1e-4)
+        assert np.allclose(alone, [vector.result().whole for vector in together], atol=1e-4)
 
 
 def test_a_kernel_that_is_gone_or_wrong_is_not_used():
@@ -78,3 +88,60 @@ def test_a_kernel_that_is_gone_or_wrong_is_not_used():
         False,
         int8.is_supported(),
     ]
+
+
+PAIRS = [
+    ("The dam at Lake Orrin was finished in 1931, and has never leaked.", "The dam was built in the 1930s."),
+    ("Tom Berg is alive, his agent said. " * 30, "The singer Tom Berg is dead."),
+    ("Ann Lee nació en Oslo.", "Ann Lee was born in Rome."),
+    ("Oslo lies on a fjord.", "Bleach cures flu."),
+]
+
+
+@pytest.mark.models
+@pytest.mark.skipif(not int8.is_supported(), reason="needs an x86 processor")
+@pytest.mark.parametrize("setting", ["entailment", "reranker", "multilingual_reranker"])
+def test_a_whole_model_in_integers_agrees_with_transformers_in_floats(setting):
+    name = getattr(Settings.of(), setting)
+    fast = CrossEncoder(name, "", "cpu", integers=True)(PAIRS)
+    wanted = Wanted("AutoModelForSequenceClassification", 384, "exact", "cpu")
+    exact = Transformer(str(on_disk(name)), wanted, lambda read: (read.logits, read.at(1)[0].numpy()))(PAIRS)
+    for ours, (logits, state) in zip(fast, exact, strict=True):
+        assert ours.logits == pytest.approx(logits, abs=0.5)
+        assert np.linalg.norm(ours.states[2] - state) < 0.2 * np.linalg.norm(state)
+
+
+@pytest.mark.models
+def test_where_the_kernel_is_wrong_floats_are_used_and_that_is_said(monkeypatch, caplog):
+    CrossEncoder(name := Settings.of().reranker, "", "cpu", integers=True)(PAIRS[:1])
+    monkeypatch.setattr(int8, "_kernel", lambda: lambda weight, scales: lambda rows: rows @ weight.T.to(rows.dtype))
+    monkeypatch.setattr(packing, "works", works.__wrapped__)
+    monkeypatch.setattr(logging.getLogger("dkfnd"), "propagate", True)
+    wanted = Wanted("AutoModelForSequenceClassification", 384, "integers", "cpu")
+    near, far = Transformer(str(on_disk(name)), wanted, lambda read: [*read.logits.values()][-1])(PAIRS[::3])
+    assert (near > 3, far < -8, "plain floats are used" in caplog.text) == (True, True, int8.is_supported())
+
+
+@pytest.mark.models
+@pytest.mark.skipif(not int8.is_supported(), reason="needs an x86 processor")
+def test_prepared_weights_are_kept_and_a_damaged_file_is_made_again(tmp_path):
+    script = f"""import sys
+from dkfnd.tools.models.pairs import CrossEncoder
+(encoded,) = CrossEncoder({Settings.of().reranker!r}, "", "cpu", True)([("a b", "c")])
+print(encoded.logits, "transformers" in sys.modules)"""
+
+    def run():
+        environment = os.environ | {"HF_ASSETS_CACHE": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).rsplit(maxsplit=1)
+
+    first, second = run(), run()
+    (file,) = tmp_path.rglob("*.safetensors")
+    file.write_bytes(file.read_bytes()[:100_000])
+    assert (first[1], second, run()) == ("True", [first[0], "False"], first)
+
+
+def test_weights_that_cannot_be_written_are_used_all_the_same(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "file"))
+    made = prepared.Prepared({"a": torch.ones(2)}, {})
+    assert prepared.kept("a model", lambda: made) is made

@@ -1,5 +1,6 @@
 """The default inside branch, on real encoders. Tuning files only: the test files are for reporting."""
 
+import itertools
 import json
 import random
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from dkfnd import Detector
+from dkfnd.app.batch.ledger import Ledger
 from dkfnd.app.demo.data import DATA
 from dkfnd.tools.models.encoder import Encoder
 from support import read_json_lines, shared, write_rows
@@ -111,3 +113,54 @@ def test_score_finds_planted_wrong_labels(dkfnd, politifact, tmp_path):
     assert result["interval"][0] < result["balanced_accuracy"] < result["interval"][1] < 1
     assert result["separates"]
     assert len({row["id"] for row in result["suspects"]} & {row["id"] for row in rows[:4]}) >= 3
+
+
+def test_the_words_and_sentences_that_weighed_most_are_the_items_own():
+    sober, loud = (
+        SOBER["text"].split(". ")[0] + ".",
+        "SHOCKING: they are HIDING the truth, share this before it is deleted!",
+    )
+    item = {"text": f"{sober} {loud} Wake up, everyone!!!"}
+    inside = Detector(examples=EXAMPLES, search="none", force=True).check(item).inside
+    assert (inside.verdict, inside.sentences[0], sober in inside.sentences) == ("fake", loud, False)
+    assert inside.words
+    assert all(word in item["text"] and f"“{word}”" in inside.explanation for word in inside.words)
+
+
+def test_a_noisy_bank_answers_seldom_and_score_says_so(dkfnd, politifact, tmp_path):
+    def answered(rows):
+        return json.loads(dkfnd("examples", "score", write_rows(tmp_path / "b.jsonl", rows), "--json").out)["answered"]
+
+    other = {"fake": "real", "real": "fake"}
+    noisy = [{**row, "label": other[row["label"]]} if n % 5 == 0 else row for n, row in enumerate(politifact)]
+    assert answered(noisy) < 0.25 < 0.5 < answered(politifact)
+    assert "would answer about" in dkfnd("examples", "score", tmp_path / "b.jsonl").out
+
+
+def test_the_share_of_fakes_is_estimated_from_a_batch_whatever_its_order_and_however_it_is_resumed(
+    dkfnd, politifact, tmp_path, monkeypatch
+):
+    rows = news("politifact/dev", "fake", 8) + news("politifact/dev", "real", 32)
+    options = {"examples": write_rows(tmp_path / "bank.jsonl", politifact), "search": "none", "fake_rate": "auto"}
+    at_once = {report.id: report.inside for report in Detector(**options).check_many(rows[::-1])}
+    assert at_once[rows[0]["id"]].fake_rate == pytest.approx(0.2, abs=0.1)
+
+    flags = [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", value)]
+    command = ["batch", write_rows(tmp_path / "in.jsonl", rows), "--out", tmp_path / "out.jsonl", *flags]
+    record, calls = Ledger.record, itertools.count()
+
+    def full_disk(ledger, outcome):
+        if next(calls) == 15:
+            raise OSError("The disk is full")
+        record(ledger, outcome)
+
+    monkeypatch.setattr(Ledger, "record", full_disk)
+    assert dkfnd(*command).code == 1
+    assert f"taken to be {at_once[rows[0]['id']].fake_rate:.0%}" in dkfnd(*command).err
+    resumed = {row["id"]: row["inside"]["p_fake"] for row in read_json_lines(tmp_path / "out.jsonl")}
+    assert resumed == {key: inside.p_fake for key, inside in at_once.items()}
+
+
+def test_one_item_cannot_estimate_a_share_and_says_so():
+    report = Detector(examples=EXAMPLES, search="none", fake_rate="AUTO").check(SOBER)
+    assert (report.inside.fake_rate, any("50% was assumed" in note for note in report.notes)) == (0.5, True)

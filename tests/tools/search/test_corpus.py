@@ -80,3 +80,19 @@ def test_passages_are_substrings_that_lose_nothing(text, longest):
     passages = list(split_passages(text, longest))
     assert all(0 < len(passage) <= longest and passage in text for passage in passages)
     assert "".join("".join(passages).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("language", "asked", "text"),
+    [
+        ("es", "detenciones", "La detención del alcalde fue anunciada ayer por la policía."),
+        ("zh", "大坝", "奥林湖的大坝昨晚没有倒塌。"),
+        ("ja", "決壊", "オリン湖のダムは決壊していない。"),
+        ("hi", "बांध", "ओरिन झील का बांध सुरक्षित है।"),
+        ("ar", "السدود", "قالت السلطات إن سدود البحيرة سليمة."),
+    ],
+)
+def test_words_are_found_in_their_own_language(tmp_path, language, asked, text):
+    index_corpus(write_rows(tmp_path / "in.jsonl", [*DOCUMENTS, {"text": text}]), tmp_path / "out")
+    found = Corpus(tmp_path / "out").search(Query((asked,), NewsItem(text="x"), language=language), 8)
+    assert [passage.text for passage in found] == [text]

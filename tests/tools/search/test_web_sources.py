@@ -186,3 +186,26 @@ def test_requests_are_paced_to_the_stated_rate(server, waits):
 def test_no_term_carries_query_syntax(term):
     words = plain_words(term)
     assert not re.search(r'["*~!:/()\\]|(^| )(-|(AND|OR|NOT)( |$))', words)
+
+
+def test_wikipedia_is_asked_in_the_claims_language_and_in_english(server):
+    own = {"title": "Lago Orrin", "index": 1, "extract": "Es un lago.", "langlinks": [{"title": "Lake Orrin"}]}
+    server.replies = [Reply({"query": {"pages": [own]}}), Reply({"query": {"pages": PAGES[1:]}})]
+    source = Wikipedia(Settings(wikipedia_url=f"{server.url}/{{language}}/api.php"))
+    found = source.search(Query(("Orrin",), NewsItem(text="x"), language="es"), 8)
+    assert [passage.title for passage in found] == ["Lago Orrin", "Lake Orrin"]
+    assert [request.path for request in server.requests] == ["/es/api.php", "/en/api.php"]
+    assert server.requests[1].query["titles"] == "Lake Orrin"
+
+
+def test_a_mirror_of_one_edition_is_the_only_one_asked(server, wikipedia):
+    server.replies = [FOUND]
+    assert len(wikipedia.search(Query(("Orrin",), NewsItem(text="x"), language="hi"), 8)) == 2
+    assert len(server.requests) == 1
+
+
+def test_an_engine_is_told_the_language(server, serpapi):
+    server.replies = [Reply({"search_metadata": {"status": "Success"}})]
+    serpapi.search(Query((), NewsItem(text="x"), "A barragem caiu", denials=True, language="pt"), 8)
+    sent = server.requests[0].query
+    assert (sent["hl"], sent["gl"], sent["q"]) == ("pt", "br", "A barragem caiu checagem falso boato")

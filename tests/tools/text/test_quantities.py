@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dkfnd.tools.text.quantities import in_another_currency, in_terms_of
+from dkfnd.tools.text.quantities import in_another_currency, in_terms_of, lacks_a_figure
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,8 @@ def test_currencies_are_told_apart():
 def test_any_text_is_read_and_one_without_figures_changes_nothing(statement, passage):
     assert bool(in_terms_of(statement, passage)) == bool(passage)
     assert in_terms_of("No figure.", passage) == passage
+
+
+def test_figures_are_compared_across_scripts_and_separators():
+    assert not lacks_a_figure("١٢ ألف، 1.500,5 y 11 916 737 por COVID-19", "12 thousand, 1,500.5 and 11,916,737")
+    assert lacks_a_figure("8,9 millions en 1966", "8.9 million in 1967")
