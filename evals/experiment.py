@@ -15,8 +15,9 @@ from dkfnd.evals.draws import draw, refuse_overlap, sample
 from dkfnd.evals.metrics import Outcomes, Prediction, paired_test
 from dkfnd.evals.paper import published_for
 from dkfnd.evals.record import describe_data, environment
-from dkfnd.evals.variants import Trial, Variant, choose_variants
+from dkfnd.evals.variants import Predictor, Trial, Variant, choose_variants
 from dkfnd.graph.options import Options
+from dkfnd.graph.parallel import in_parallel
 from dkfnd.graph.presets.choice import open_parts, preset_of
 from dkfnd.item import Example
 from dkfnd.tools.examples.bank import check_size
@@ -80,10 +81,7 @@ class Experiment:
         started, record = time.perf_counter(), environment(self._parts.settings)
         predictions: dict[Hashable, list[Prediction]] = {key: [] for key in self._runs}
         for key, (variant, trial) in self._runs.items():
-            predict = variant.build(trial)
-            for example in self._test:
-                predictions[key].append(predict(example.item))
-                advance()
+            predictions[key] = self._predicted(variant.build(trial), advance)
         causes = Counter(prediction.cause for run in predictions.values() for prediction in run if prediction.cause)
         for cause, count in causes.most_common(3):
             logger.warning("%d errors, counted as wrong: %s", count, cause)
@@ -109,6 +107,15 @@ class Experiment:
                 "seconds": round(time.perf_counter() - started, 1),
             },
         }
+
+    def _predicted(self, predict: Predictor, advance: Callable[[], None]) -> list[Prediction]:
+        found, rows = {}, range(len(self._test))
+        for row, prediction in in_parallel(
+            lambda at, _: (at, predict(self._test[at].item)), rows, self._parts.concurrency
+        ):
+            found[row] = prediction
+            advance()
+        return [found[row] for row in rows]
 
 
 def _split(plan: Plan, options: Options, seed: int) -> tuple[tuple[Example, ...], list[Example]]:

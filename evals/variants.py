@@ -92,7 +92,20 @@ def bare_llm(trial: Trial) -> Predictor:
 
 
 def inside_only(trial: Trial) -> Predictor:
-    return _graph(trial.steps().inside_only())
+    """Its steps are called in turn, as the graph would take longer than the classifier."""
+    steps = trial.steps()
+    inside = steps.inside
+    assert inside is not None
+
+    def predict(item: NewsItem) -> Prediction:
+        concepts = steps.find_concepts(item)
+        try:
+            opinion = inside.determine(item, inside.judge_examples(concepts, inside.find_examples(item, concepts)))
+        except StepError as error:
+            return Prediction("error", cause=str(error))
+        return Prediction(opinion.verdict, opinion.p_fake, fake_rate=getattr(opinion, "fake_rate", None))
+
+    return predict
 
 
 def outside_only(trial: Trial) -> Predictor:

@@ -15,6 +15,7 @@ from dkfnd.tools.factchecks.matching import Matcher, sameness
 from dkfnd.tools.factchecks.ranking import Features, MatchWeights, Ranker, log_odds
 from dkfnd.tools.factchecks.retrieval import ArchiveSource, as_told
 from dkfnd.tools.readers.rows import read_rows
+from dkfnd.tools.text.languages import ENGLISH
 
 Posts = Sequence[tuple[ArchiveSource, Post]]
 _PAIRS = Path(__file__).parents[1] / "desk/pairs.jsonl"
@@ -49,7 +50,9 @@ def _fit_covers(rank: Ranker, posts: Posts, language: str) -> Features:
     def loss(weights: np.ndarray) -> float:
         return float(-sum(np.log(softmax(table @ weights)[right].sum()) for table, right in tables))
 
-    order = dict(zip(names, minimize(loss, np.zeros(len(names))).x, strict=True))
+    # Translated posts share no wording with their checks, and would teach that shared wording counts against one.
+    bounds = None if language == ENGLISH else [(0, None)] * len(names)
+    order = dict(zip(names, minimize(loss, np.zeros(len(names)), bounds=bounds).x, strict=True))
     scored = [
         ({"order": log_odds(order | {"intercept": 0}, row)}, bool(is_right))
         for rows, right in lists

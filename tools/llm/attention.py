@@ -72,8 +72,8 @@ class Reader:
 
     def _alone(self, piece: list[int], memory: Memory) -> Any:
         tokens = torch.tensor([piece], device=self._model.device)
-        output = self._model(input_ids=tokens, past_key_values=memory.stock, use_cache=True, logits_to_keep=1)
-        memory.stock = output.past_key_values
+        output = self._model(input_ids=tokens, cache=memory.stock, use_cache=True, logits_to_keep=1)
+        memory.stock = output.cache
         return output.logits[0, -1]
 
 

@@ -68,15 +68,16 @@ class FeatureReader:
         self.encoder, self.sentences, self._cache, self._replay = encoder, sentences, cache, replay
         self.languages = READABLE if multilingual else {ENGLISH}
         self._recent = lru_cache(None if replay else _RECENT_ITEMS)(self._read)
+        self._text_of = lru_cache(None if replay else _RECENT_ITEMS)(_whole_text)
         self._stored: set[int] = set()
 
     def of_item(self, item: NewsItem) -> Read:
-        text = _whole_text(item)
+        text = self._text_of(item)
         return self._recent(text, self._replay or hash(text) in self._stored)
 
     def of_examples(self, items: Sequence[NewsItem], kind: str = "examples") -> Features:
         rows = []
-        for done, text in enumerate(map(_whole_text, items)):
+        for done, text in enumerate(map(self._text_of, items)):
             if done % 50 == 0:
                 journal.status(f"Reading {kind}: {done + 1} of {len(items)}")
             rows.append(self._recent(text, True).features)
@@ -103,6 +104,7 @@ class FeatureReader:
         return Read(text, features, read)
 
 
+@lru_cache(2**16)
 def bucket_of(word: str) -> int:
     """Its column in `phrases`."""
     from sklearn.utils import murmurhash3_32
