@@ -10,7 +10,7 @@ from dkfnd.errors import InputError
 from dkfnd.evals.metrics import wilson
 from dkfnd.graph.options import Options
 from dkfnd.graph.presets.choice import open_parts
-from dkfnd.graph.presets.default import resemblance_to
+from dkfnd.graph.presets.examples import Resemblances
 from dkfnd.tools.resemblance.odds import LEAST_CHANCE
 from dkfnd.tools.resemblance.probe import FEWEST_OF_A_CLASS
 from dkfnd.tools.text.passages import excerpt
@@ -22,7 +22,7 @@ def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
     given = Options.of(**options, preset="default", examples=name, search="none")
     examples, parts = given.examples() if given.examples else (), open_parts(given)
     fake = np.array([example.label == "fake" for example in examples])
-    probe = resemblance_to(lambda: examples, parts).fitted().probe if examples else None
+    probe = Resemblances(parts).to(lambda: examples).fitted().probe if examples else None
     if probe is None or probe.held_out is None:
         raise InputError(f"Cross-validation needs at least {FEWEST_OF_A_CLASS} examples of each class; add more.")
     held_out = probe.held_out

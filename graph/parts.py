@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 from dkfnd.graph.options import Options
 from dkfnd.graph.readers import Readers
@@ -24,8 +25,6 @@ from dkfnd.tools.models.encoder import Encoder
 from dkfnd.tools.models.mentions import Mentions
 from dkfnd.tools.models.parser import Parser
 from dkfnd.tools.paper.determination import LlmDetermination
-from dkfnd.tools.resemblance.background import Background
-from dkfnd.tools.resemblance.features import FeatureReader
 from dkfnd.tools.search.choice import ENGINES, open_sources
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.sites import Sites
@@ -33,7 +32,7 @@ from dkfnd.tools.search.source import ARCHIVE, SearchSource
 from dkfnd.tools.storage.cache import Cache
 from dkfnd.tools.text.languages import ByLanguage
 
-MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -76,12 +75,7 @@ class Parts:
             SentenceVectors(embeddings, settings.device, self.cache),
             SentenceVectors(settings.multilingual_embeddings, settings.device, self.cache),
         )
-        abroad = Encoder(settings.encoder or MULTILINGUAL_ENCODER, settings.device, integers=settings.int8)
-        self.features = ByLanguage(
-            FeatureReader(self.encoder, self.sentences.english, self.cache, multilingual=False, replay=replay),
-            FeatureReader(abroad, self.sentences.other, self.cache, multilingual=True, replay=replay),
-        )
-        self.background = cache(partial(Background, without_topics=settings.background_without))
+        self._shared: dict[object, Any] = {}
         self.batch = options.batch
 
         self.archive = ArchiveSource(Archive.of(settings), self.sentences)
@@ -102,6 +96,12 @@ class Parts:
         self.as_meant: Callable[[NewsItem], NewsItem] = (lambda item: item) if replay else pointers
         self.follow_up = FollowUp(self.readers.topics, llm if isinstance(llm, ChatModel) else None)
         self.knowledge_graph = KnowledgeGraph(settings.kg) if settings.kg else None
+
+    def shared(self, make: Callable[["Parts"], T]) -> T:
+        """What a preset makes of these parts, once for all its steps."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
 
     @cached_property
     def linker(self) -> Linker | None:

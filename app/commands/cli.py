@@ -1,9 +1,13 @@
 """The `dkfnd` command. Commands import their work when they run, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,6 +34,17 @@ app.add_typer(corpus, name="corpus")
 app.add_typer(kg_commands.app, name="kg")
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Looking for garbage among the objects of libraries, as they load and at exit, takes a second."""
+    gc.disable()
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @app.command()
 @detector_options("preset", "llm", "llm_url", "encoder", "seed", "force")
 def demo(as_json: AsJson = False, *, options: dict[str, Any]) -> None:
@@ -49,14 +64,15 @@ def check(
     options: dict[str, Any],
 ) -> None:
     """Check one item."""
-    from dkfnd.app.commands.check import check_and_show, read_item
-    from dkfnd.settings import Settings
+    with _without_collecting():
+        from dkfnd.app.commands.check import check_and_show, read_item
+        from dkfnd.settings import Settings
 
-    news = read_item(item, Settings.of(**options).layout)
+        news = read_item(item, Settings.of(**options).layout)
 
-    from dkfnd.graph.detector import Detector
+        from dkfnd.graph.detector import Detector
 
-    report = check_and_show(Detector(**options), news, "json" if as_json else form)
+        report = check_and_show(Detector(**options), news, "json" if as_json else form)
     if report.verdict == "error":
         raise DkfndError(report.explanation)
 

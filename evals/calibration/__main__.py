@@ -19,6 +19,7 @@ from dkfnd.graph.options import Options
 from dkfnd.graph.parts import Parts
 from dkfnd.graph.presets.choice import open_parts
 from dkfnd.graph.presets.default import matcher, outside_steps
+from dkfnd.graph.presets.examples import Resemblances
 from dkfnd.tools.claims.sentences import SentenceReader
 from dkfnd.tools.claims.stance import StanceReader
 from dkfnd.tools.evidence.pooling import Weights, features
@@ -110,7 +111,7 @@ def main() -> None:
     elif given.stage in ("ratings", "topics"):
         keep(readers.ratings.classifier if given.stage == "ratings" else readers.topics.classifiers(language))
     elif given.stage == "background":
-        reader = parts.features(language)
+        reader = Resemblances(parts).readers(language)
         (given.tools / "resemblance/background" / head_file(reader.encoder.name)).write_bytes(
             fit_head(reader).as_bytes()
         )

@@ -27,7 +27,6 @@ from dkfnd.tools.factchecks.retrieval import CANDIDATES, as_told
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.models.mentions import SalientConcepts
 from dkfnd.tools.readers.reviews import Review
-from dkfnd.tools.resemblance.inside import Resemblance, reader_for
 from dkfnd.tools.text.languages import ByLanguage, language_of
 from dkfnd.tools.verdict.determination import ClaimDetermination
 from dkfnd.tools.verdict.sides import weigh_sides
@@ -52,13 +51,12 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
             read.english(["The bridge opened in 1932."])
 
     llm = {} if parts.llm_is_local else {"llm": parts.llm.name}
-    reader = reader_for(examples(), parts.features) if examples else None
-    of_examples = {"encoder": reader.encoder.name, "embeddings": reader.sentences.name} if reader else {}
+    inside, of_examples = _inside(parts, examples) if examples else (None, {})
     return Steps(
         preset="default",
         models=llm | _own_models(parts.settings) | of_examples | parts.graph_models,
         find_concepts=SalientConcepts(parts.mentions, parts.settings.concepts),
-        inside=_inside(parts, examples) if examples else None,
+        inside=inside,
         outside=outside_steps(parts),
         arbitrate=weigh_sides,
         read_link=parts.read_link,
@@ -67,23 +65,10 @@ def _steps(parts: Parts, examples: Examples | None) -> Steps:
     )
 
 
-def resemblance_to(examples: Examples, parts: Parts) -> Resemblance:
-    settings = parts.settings
-    return Resemblance(
-        examples,
-        parts.features,
-        parts.background,
-        neighbours=settings.neighbours,
-        kept=settings.kept_examples,
-        fake_rate=None if settings.fake_rate == "auto" else settings.fake_rate,
-        batch=parts.batch,
-        force=settings.force,
-    )
+def _inside(parts: Parts, examples: Examples) -> tuple[InsideSteps, dict[str, str]]:
+    from dkfnd.graph.presets.examples import inside_steps
 
-
-def _inside(parts: Parts, examples: Examples) -> InsideSteps:
-    resemblance = resemblance_to(examples, parts)
-    return InsideSteps(resemblance.find, resemblance.judge, resemblance.determine, examples)
+    return inside_steps(parts, examples)
 
 
 def claim_finder(parts: Parts) -> ClaimFinder:

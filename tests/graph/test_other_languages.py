@@ -3,7 +3,7 @@
 import pytest
 
 from dkfnd import Detector, Settings
-from dkfnd.graph.parts import MULTILINGUAL_ENCODER
+from dkfnd.graph.presets.examples import MULTILINGUAL_ENCODER
 from dkfnd.tools.factchecks.archive import Archive
 from dkfnd.tools.readers.reviews import Review
 from support import ROOT, read_json_lines

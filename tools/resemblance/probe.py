@@ -46,6 +46,7 @@ class Probe:
         self.scorer = Scorer(self.kernel, np.arange(len(fake)), fake)
         self._grounds = Grounds(examples, fake, background, self.scorer)
         self._slope, self._intercept, self.fake_rate = odds.USUAL_SLOPE, 0.0, fake_rate
+        self._shift = float(logit(fake_rate))
         self._ground_weights, self._least_support = grounds.WEIGHTS, [-np.inf, -np.inf]
         self.least_chances = [odds.LEAST_CHANCE] * 2
         self.auc: float | None = None
@@ -59,8 +60,9 @@ class Probe:
         self.separates = bool(self.auc >= _LEAST_AUC and test.pvalue < _SIGNIFICANCE)
         self._slope, self._intercept = odds.calibrate(margin, fake)
         if batch:
-            margins = self.scorer.of_known(len(fake) + np.arange(len(batch)))
-            self.fake_rate = odds.share_of_fakes(self._slope * margins + self._intercept)
+            theirs = self._slope * self.scorer.of_known(len(fake) + np.arange(len(batch))) + self._intercept
+            self.fake_rate = odds.share_of_fakes(theirs, self._slope * margin + self._intercept, fake)
+            self._shift = odds.shift_to(self.fake_rate, theirs)
         # The last ground is in standard units already, and shrinks to nothing where the background is ignored.
         self._ground_weights = grounds.WEIGHTS / np.append(reasons[:, :-1].std(axis=0) + 1e-3, 1)
         support = reasons @ self._ground_weights
@@ -82,7 +84,7 @@ class Probe:
         return self._assessment(margin, self._grounds(items, margin))
 
     def _assessment(self, margin: Floats, reasons: Floats) -> Assessment:
-        p_fake = expit(self._slope * margin + self._intercept + logit(self.fake_rate))
+        p_fake = expit(self._slope * margin + self._intercept + self._shift)
         least = np.where((p_fake > 0.5) | (margin > 0), *self._least_support)
         sure = np.maximum(p_fake, 1 - p_fake) >= np.where(p_fake > 0.5, *self.least_chances)
         return Assessment(p_fake, reasons @ self._ground_weights >= least, sure)

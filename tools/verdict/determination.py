@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from dkfnd.errors import ReplyError
 from dkfnd.item import NewsItem
-from dkfnd.report import Claim, JudgedEvidence, Outside, Unchecked
+from dkfnd.report import Claim, JudgedClaim, JudgedEvidence, Outside, Unchecked
 from dkfnd.tools.evidence.verifier import ClaimVerifier, unsettled
 from dkfnd.tools.factchecks.ratings import Meaning
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Search
 from dkfnd.tools.search.sites import Sites
 from dkfnd.tools.verdict.earlier import with_earlier_checks
-from dkfnd.tools.verdict.findings import as_a_guess, verdict_on
+from dkfnd.tools.verdict.findings import as_a_guess, cannot_matter, verdict_on
 from dkfnd.tools.verdict.without_evidence import nothing_found
+
+_NEEDLESS = "It was not checked, as it could not change the verdict."
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,15 @@ class ClaimDetermination:
         kept: Sequence[JudgedEvidence],
         search: Search,
     ) -> Outside:
-        judged, evidence, checks = [], [], [passage for passage in kept if passage.rating]
+        judged: list[JudgedClaim] = []
+        evidence, checks = [], [passage for passage in kept if passage.rating]
         for number, claim in enumerate(claims):
             passages = [passage for passage in kept if (passage.claim or 0) == number and not passage.rating]
             try:
-                finding, read = self.verify(item, claim, passages)
+                needless = passages and not self.force and cannot_matter(claim, judged)
+                finding, read = (
+                    (unsettled(claim, "not_sought", _NEEDLESS), []) if needless else self.verify(item, claim, passages)
+                )
             except ReplyError as error:
                 if not number:
                     raise

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dkfnd.report import JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
+from dkfnd.report import Claim, JudgedClaim, Outside, Reason, Site, Unchecked, Verdict
 from dkfnd.tools.claims.unchecked import UNREADABLE
 from dkfnd.tools.presenting.wording import counted
 from dkfnd.tools.text.quantities import has_a_near_figure
@@ -64,6 +64,12 @@ def as_a_guess(outside: Outside) -> Outside:
     p_fake = max((chance for chance in chances if chance is not None), default=None) if open_ones else None
     guess = {"verdict": "fake" if (p_fake or 0) > 0.5 else "real", "reason": "guess", "p_fake": p_fake, "guess": True}
     return outside.model_copy(update={**guess, "explanation": f"This is a forced guess. {outside.explanation}"})
+
+
+def cannot_matter(claim: Claim, judged: Sequence[JudgedClaim]) -> bool:
+    """A side claim, once the central one is shown to be false."""
+    is_fake = judged and truth_of(judged[0]) is False
+    return bool(is_fake) and not claim.must_hold and claim.said_in is None
 
 
 def truth_of(claim: JudgedClaim) -> bool | None:
