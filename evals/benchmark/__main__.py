@@ -5,7 +5,8 @@ import json
 import random
 from pathlib import Path
 
-from dkfnd.evals.benchmark import commands, models, quality, serving, stores
+from dkfnd.evals.benchmark import commands, entailment, models, quality, serving, stores
+from dkfnd.evals.benchmark.costs import processor
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
 
@@ -15,6 +16,8 @@ ROWS = {
         models.latency,
         models.examples,
         models.stock,
+        entailment.pairs,
+        entailment.shell,
         serving.served,
         quality.agreement,
         commands.startup,
@@ -39,7 +42,8 @@ def main() -> None:
     row, count = ROWS[options.pop("row")], options.pop("count")
     items = [item_of(found) for file in options.pop("items") for found in read_rows(file)]
     random.Random(0).shuffle(items)
-    print(json.dumps(row(items[:count], {name: value for name, value in options.items() if value}), indent=2))
+    figures = row(items[:count], {name: value for name, value in options.items() if value})
+    print(json.dumps({**figures, "processor": processor()}, indent=2))
 
 
 if __name__ == "__main__":

@@ -19,11 +19,11 @@ import httpx
 from dkfnd.evals.benchmark.costs import Figures, gigabytes, timed
 from dkfnd.item import NewsItem
 
-_DKFND = str(Path(sys.executable).with_name("dkfnd"))
+DKFND = str(Path(sys.executable).with_name("dkfnd"))
 _CLIENTS = 20
 
 
-def _arguments(options: Figures) -> list[str]:
+def as_arguments(options: Figures) -> list[str]:
     return [word for name, value in options.items() for word in (f"--{name}", str(value))]
 
 
@@ -31,7 +31,7 @@ def startup(items: Sequence[NewsItem], options: Figures) -> Figures:
     """`dkfnd --help`, and a usage error."""
 
     def seconds(argument: str) -> float:
-        runs = (timed(lambda: subprocess.run([_DKFND, argument], capture_output=True))[1] for _ in range(5))
+        runs = (timed(lambda: subprocess.run([DKFND, argument], capture_output=True))[1] for _ in range(5))
         return round(statistics.median(runs), 3)
 
     return {"help": seconds("--help"), "usage_error": seconds("check")}
@@ -45,7 +45,7 @@ def batch(items: Sequence[NewsItem], options: Figures) -> Figures:
             source = Path(scratch, f"{count}.jsonl")
             rows = (json.dumps({"text": f"{n}. {items[n % len(items)].article}"}) + "\n" for n in range(count))
             source.write_text("".join(rows))
-            command = [_DKFND, "batch", str(source), "--out", f"{scratch}/out{count}.jsonl", *_arguments(options)]
+            command = [DKFND, "batch", str(source), "--out", f"{scratch}/out{count}.jsonl", *as_arguments(options)]
             started, process = time.perf_counter(), subprocess.Popen(command)
             _, status, usage = os.wait4(process.pid, 0)
             figures[str(count)] = {
@@ -61,7 +61,7 @@ def server(items: Sequence[NewsItem], options: Figures) -> Figures:
     """Twenty clients at once, each of which waits as it is told to after a 429. Memory is read from Linux's /proc."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [_DKFND, "serve", "--port", str(port), *_arguments(options)]
+    command = [DKFND, "serve", "--port", str(port), *as_arguments(options)]
     with subprocess.Popen(command) as process, httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600) as client:
         try:
             while process.poll() is None and _models(client) == "loading":

@@ -1,5 +1,7 @@
 """Times a piece of work, and sums up what its reports say that it cost."""
 
+import os
+import platform
 import resource
 import sys
 import time
@@ -21,6 +23,12 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 def gigabytes(most_resident: int) -> float:
     """From `ru_maxrss`, which macOS gives in bytes and Linux in kibibytes."""
     return round(most_resident * (1 if sys.platform == "darwin" else 1024) / 1e9, 2)
+
+
+def processor() -> str:
+    import torch
+
+    return f"{os.cpu_count()} cores of {platform.machine()}, {torch.backends.cpu.get_cpu_capability()}"
 
 
 def costs(reports: Sequence[Report], seconds: float) -> Figures:

@@ -57,7 +57,7 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
     remembered = LlmConcepts(parts.mentions, cached(parts.llm, parts.cache), settings.concepts, parts.item_tokens)
     leaning = Fitted(examples, lambda bank: parts.determination.leaning_on(bank, settings.kept_examples))
     return InsideSteps(
-        Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours),
+        Datastore(examples, remembered, parts.encoder.first_token, settings.neighbours, parts.concurrency),
         LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
         lambda item, kept: parts.determination.from_examples(item, kept, leaning()),
         examples,

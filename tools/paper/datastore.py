@@ -1,6 +1,8 @@
 """The examples whose concepts are nearest to an item's: D and II in section 4.2.1."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from dkfnd.item import Example, Neighbour, NewsItem
 from dkfnd.tools.examples.given import Examples, Fitted
@@ -16,7 +18,9 @@ class Datastore:
         concepts_of: Callable[[NewsItem], list[str]],
         encode: Callable[[Sequence[str]], Vectors],
         k: int,
+        at_once: int,
     ) -> None:
+        self._at_once = at_once
         self._concepts_of, self._encode, self._k = concepts_of, encode, k
         self._index = Fitted(examples, self._build)
 
@@ -29,7 +33,10 @@ class Datastore:
 
     def _build(self, examples: Sequence[Example]) -> NeighbourIndex:
         concept_lists = []
-        for number, example in enumerate(examples, start=1):
-            journal.status(f"Reading example {number} of {len(examples)}")
-            concept_lists.append(self._concepts_of(example.item))
+        with ThreadPoolExecutor(self._at_once, "dkfnd-examples") as pool:
+            for start in range(0, len(examples), self._at_once):
+                journal.status(f"Reading example {start + 1} of {len(examples)}")
+                some = examples[start : start + self._at_once]
+                asked = [pool.submit(copy_context().run, self._concepts_of, example.item) for example in some]
+                concept_lists += [future.result() for future in asked]
         return NeighbourIndex(examples, self._vectors(concept_lists))

@@ -41,10 +41,10 @@ class ClaimDetermination:
         for number, claim in enumerate(claims):
             passages = [passage for passage in kept if (passage.claim or 0) == number and not passage.rating]
             try:
-                needless = passages and not self.force and cannot_matter(claim, judged)
-                finding, read = (
-                    (unsettled(claim, "not_sought", _NEEDLESS), []) if needless else self.verify(item, claim, passages)
-                )
+                if passages and cannot_matter(claim, judged):
+                    judged.append(unsettled(claim, "not_sought", _NEEDLESS))
+                    continue
+                finding, read = self.verify(item, claim, passages)
             except ReplyError as error:
                 if not number:
                     raise

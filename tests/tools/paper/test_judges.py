@@ -103,7 +103,7 @@ def as_numbers(texts):
 def test_the_k_nearest_of_each_class_are_found_by_euclidean_distance():
     points = {"real": ["100 100", "4 5", "1 2"], "fake": ["1 -9"]}
     examples = [Example(item=NewsItem(text=text), label=label) for label in points for text in points[label]]
-    datastore = Datastore(lambda: examples, lambda item: item.text.split(), as_numbers, k=2)
+    datastore = Datastore(lambda: examples, lambda item: item.text.split(), as_numbers, k=2, at_once=2)
     found = datastore(NewsItem(text="unused"), ["1", "1"])
     assert [(example.label, example.distance) for example in found] == [
         ("real", 1),
