@@ -10,6 +10,7 @@ from rich.text import Text
 from dkfnd.event import Event
 from dkfnd.report import Inside, JudgedEvidence, Opinion, Report
 from dkfnd.tools.presenting.wording import (
+    ADVICE,
     BASES,
     FINDINGS,
     REASONS,
@@ -94,7 +95,7 @@ def show_report(report: Report) -> None:
     table.add_row("Evidence", Group(*_side(report.outside, report), *_evidence(report)))
     if report.notes:
         table.add_row("Notes", Group(*(plain(f"• {note}", "dim") for note in report.notes)))
-    if report.verdict == "unverified":
+    if report.verdict == "unverified" and not ADVICE.search(report.explanation):
         table.add_row("Next", plain("Name other sources with --search, or give labelled examples with --examples."))
     run = report.run
     cost = plain(f"{run.preset} preset, {run.llm_calls} LLM calls, {run.seconds:.1f} s")

@@ -15,7 +15,9 @@ def inside_determine(state: InsideState, steps: Steps) -> Data:
     if state["unreadable"]:
         opinion = Opinion(verdict="error", explanation="Not run.")
     elif steps.inside is None:
-        opinion = Opinion(verdict="unverified", explanation="No labelled examples were given.")
+        opinion = Opinion(
+            verdict="unverified", explanation="No labelled examples were given; add some with --examples."
+        )
     elif not steps.inside.has_examples():
         opinion = Opinion(verdict="unverified", explanation="The bank needs both fake and real examples to be used.")
     else:

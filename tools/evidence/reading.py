@@ -126,7 +126,7 @@ def as_read(passage: JudgedEvidence, claim: Claim) -> str:
 
 
 def _in_english(claim: Claim, *passages: JudgedEvidence) -> bool:
-    return all(one.language == ENGLISH for one in (claim, *passages))
+    return {claim.language, *(passage.language for passage in passages)} == {ENGLISH}
 
 
 def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:

@@ -4,7 +4,7 @@ transformers takes seconds to import, and needs a batch's texts to be of one len
 texts of a batch lie end to end, and meet nowhere, so none depends on the others.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,7 +15,7 @@ from dkfnd.tools.models.int8 import Int8Linear
 
 Tokens = dict[str, list[int]]
 PRODUCTS = ("attend", "mix", "widen", "narrow")
-ACTIVATIONS = {"tanh": torch.tanh, "gelu": functional.gelu}
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"tanh": torch.tanh, "gelu": functional.gelu}
 
 
 class Output(NamedTuple):
@@ -38,7 +38,7 @@ class LeanEncoder:
     def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
         self._shape = shape
         self._products = {
-            name: Int8Linear(*(weights[f"{name}.{part}"] for part in ("integers", "scales", "bias")))
+            name: Int8Linear(weights[f"{name}.integers"], weights[f"{name}.scales"], weights[f"{name}.bias"])
             for name in (f"{layer}.{product}" for layer in range(shape.layers) for product in PRODUCTS)
         }
         self._weights = {name: tensor for name, tensor in weights.items() if not name.endswith("integers")}
@@ -77,7 +77,7 @@ class LeanEncoder:
             back = keys @ self._weights[f"{layer}.distance_queries"][:, near].mT
             scores += forth.as_strided(scores.shape, (length * wide, wide - 1, 1), length - 1)
             scores += back.as_strided(scores.shape, (length * wide, 1, wide - 1), length - 1)
-        return (scores.softmax(dim=-1) @ values).transpose(0, 1).reshape(length, -1)
+        return torch.matmul(scores.softmax(dim=-1), values).transpose(0, 1).reshape(length, -1)
 
     def _normed(self, name: str, rows: Tensor) -> Tensor:
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]

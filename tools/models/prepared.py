@@ -63,7 +63,7 @@ def kept(identity: str, prepare: Callable[[], Prepared]) -> Prepared:
 
 
 def _mapped(path: Path) -> Prepared:
-    with safe_open(path, "pt") as file:  # type: ignore[no-untyped-call]
+    with safe_open(path, "pt") as file:
         names = file.keys()
         return Prepared({name: file.get_tensor(name) for name in names}, json.loads(file.metadata()["about"]))
 

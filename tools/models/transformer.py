@@ -64,7 +64,8 @@ class Transformer(Generic[R]):
         """Each input is one text, or a pair."""
         # A text that spelt the separator could otherwise pass for the other half of a pair.
         separator = self._about["separator"] or " "
-        return self._batcher([self._tokenizer.encode(*(t.replace(separator, " ") for t in texts)) for texts in inputs])
+        plain = ([text.replace(separator, " ") for text in texts] for texts in inputs)
+        return self._batcher([self._tokenizer.encode(texts[0], texts[1] if texts[1:] else None) for texts in plain])
 
     @torch.inference_mode()
     def _run(self, rows: list[Encoding]) -> list[R]:

@@ -31,7 +31,7 @@ class Head(NamedTuple):
     def fit(cls, style: Vectors, dubious: Sequence[bool]) -> Self:
         space = DenseSpace(style)
         weights = np.linalg.solve(space.similarities(style) + _RIDGE * np.eye(len(style)), np.where(dubious, 1, -1))
-        return cls(space.scaling, space.direction(weights))
+        return cls(space.scaling, space.direction(weights.astype(np.float64)))
 
     def as_bytes(self) -> bytes:
         np.save(stored := io.BytesIO(), np.stack([*self.scaling, self.direction]).astype(np.float32))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
 from importlib.metadata import version
 from pathlib import Path
 
@@ -81,13 +81,14 @@ def _own_words(text: str, language: str) -> list[str]:
 
 @cache
 def _stemmer(language: str) -> tantivy.TextAnalyzer:
-    plain = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+    def built(*filters: tantivy.Filter) -> tantivy.TextAnalyzer:
+        plain = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+        return reduce(tantivy.TextAnalyzerBuilder.filter, [*filters, tantivy.Filter.ascii_fold()], plain).build()
+
     try:
-        return (
-            plain.filter(tantivy.Filter.stemmer(name_of(language).lower())).filter(tantivy.Filter.ascii_fold()).build()
-        )
+        return built(tantivy.Filter.stemmer(name_of(language).lower()))
     except ValueError:  # Tantivy has none for it
-        return plain.filter(tantivy.Filter.ascii_fold()).build()
+        return built()
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 import re
 
+import regex
+
 from dkfnd.tools.text.languages import ENGLISH, stop_words_of
-from dkfnd.tools.text.words import STOP_WORDS, words
+from dkfnd.tools.text.words import STOP_WORDS
 
 _TERMS = 6
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ](?:\.(?=\s?[A-Z])|[\w-]|['’](?=[A-Z]))*"
@@ -29,8 +31,8 @@ def search_terms(statement: str, subject: str = "", language: str = ENGLISH) -> 
     """The subject, or else the first name; then a few key words; then the other names."""
     if language != ENGLISH:
         # Many scripts have no capitals, and German gives one to every noun.
-        found = (word for word in re.split(r"[\s'’]", statement) if (own := words(word)) and not own[0].isdigit())
-        kept = [word for word in found if len(word) > 1 and words(word)[0] not in stop_words_of(language)]
+        found = regex.findall(r"\p{L}[\p{L}\p{M}]{0,47}", statement)
+        kept = [word for word in found if len(word) > 1 and word.casefold() not in stop_words_of(language)]
         return tuple(dict.fromkeys(sorted(kept, key=lambda word: not word[0].isupper())))[:_TERMS]
     names = [*filter(None, [subject]), *(match[0] for match in names_in(statement) if match[0] not in subject)]
     named = {word.casefold() for name in names for word in re.findall(r"\w+", name)}

@@ -89,7 +89,7 @@ def test_checks_are_found_by_words_until_embedded_and_only_new_ones_are_embedded
     with journal.keeping() as kept:
         assert [check.text for check in source.nearest("A dam is bursting")] == [DAM.claim]
     assert "by words alone" in kept.notes[0]
-    source.embed(source.unembedded())
+    source.embed()
     archive.add([MILL])
-    assert source.unembedded() == [302]
-    assert (source.nearest("mill burned")[0].text, source.unembedded()) == (MILL.claim, [])
+    assert source.unembedded() == 1
+    assert (source.nearest("mill burned")[0].text, source.unembedded()) == (MILL.claim, 0)

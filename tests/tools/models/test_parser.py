@@ -29,13 +29,13 @@ def test_it_is_downloaded_once_and_then_read_from_the_disk(server, wheel):
     server.replies = [Reply(wheel)]
     for address in ("first", "second"):
         settings = Settings.of(spacy_url=f"{server.url}/{address}", spacy_sha256=hashlib.sha256(wheel).hexdigest())
-        assert Parser(settings).sentences(["The dam burst."])[0][1].dep_ == "nsubj"
+        assert Parser(settings).sentences(["The dam burst."], ["en"])[0][1].dep_ == "nsubj"
     assert len(server.requests) == 1
 
 
 def test_a_file_with_another_digest_is_not_used_and_the_report_says_so(server, wheel):
     server.replies, settings = [Reply(wheel)], Settings.of(spacy_url=server.url)
     with journal.keeping() as step:
-        assert not Parser(settings).sentences(["The dam burst."])[0].has_annotation("DEP")
+        assert not Parser(settings).sentences(["The dam burst."], ["en"])[0].has_annotation("DEP")
     assert "checked whole" in step.notes[0]
     assert downloaded_pipeline(settings.home) is None

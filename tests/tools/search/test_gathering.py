@@ -95,7 +95,8 @@ def test_web_search_joins_news_and_pages_and_names_an_outage(monkeypatch):
             pass
 
         def __getattr__(self, kind):
-            def ask(words, max_results, backend):
+            def ask(words, region, max_results, backend):
+                assert region == "us-en"
                 assert set(backend.split(",")) <= {"duckduckgo", "startpage", "yahoo"}
                 if isinstance(answers[kind], Exception):
                     raise answers[kind]
