@@ -42,7 +42,7 @@ def score_bank(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
         "separates": probe.separates,
         "fake_rate": probe.fake_rate,
         "answered": float(answered.sum()),
-        "least_chance": dict(zip(("fake", "real"), probe.least_chances, strict=True)),
+        "least_chance": probe.least_chance,
         "suspects": [
             {
                 "id": examples[row].item.id,

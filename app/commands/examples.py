@@ -135,11 +135,9 @@ def score(
     if not result["separates"]:
         typer.echo("That does not show that they can tell fake from real, so the inside will abstain; add more.")
     else:
-        least = result["least_chance"]
         typer.echo(
             f"If {result['fake_rate']:.0%} of such items are fake, the inside would answer about "
-            f"{result['answered']:.0%} of them: “looks fake” when {least['fake']:.0%} sure, and “looks real” when "
-            f"{least['real']:.0%} sure."
+            f"{result['answered']:.0%} of them: those of which it is at least {result['least_chance']:.1%} sure."
         )
     typer.echo("Most likely mislabelled:" if result["suspects"] else "No label looks wrong.")
     for row in result["suspects"]:

@@ -61,6 +61,7 @@ def _inside(parts: Parts, examples: Examples) -> InsideSteps:
         LlmExampleJudge(parts.llm, settings.kept_examples, parts.item_tokens),
         lambda item, kept: parts.determination.from_examples(item, kept, leaning()),
         examples,
+        leaning,
     )
 
 

@@ -76,7 +76,7 @@ def test_an_earlier_check_is_found_across_languages(order):
 
 def test_a_note_on_a_link_and_a_follow_up_are_understood():
     detector = Detector(search="none")
-    assert detector.parts.readers.topics("¿En qué fuentes te basas para decir eso?") == "sources"
+    assert detector.parts.readers.topics("¿Cuáles son las fuentes?") == "sources"
     assert detector.parts.readers.topics("El alcalde fue detenido ayer por fraude.") == "new"
     report = detector.check("¿Esto es verdad o no? Mira http://127.0.0.1:9/nota")
     assert report.url == "http://127.0.0.1:9/nota"

@@ -20,7 +20,7 @@ from dkfnd.tools.text.quantities import in_terms_of, lacks_a_figure
 from dkfnd.tools.text.sentences import sentence_spans
 from dkfnd.tools.text.words import coverage
 
-_CLEARLY, _RELAYS = 0.85, 0.3
+_PLAINLY, _CLEARLY, _RELAYS = 0.95, 0.85, 0.3
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
 _NEAR, _NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
@@ -91,9 +91,13 @@ class Reader:
         kinds = self.kinds.each([*pages], [[page.language] for page in pages.values()])
         tones = sorted(zip((kind.denial for kind in kinds), pages, strict=True), reverse=True)
         denials = [(tone, text) for tone, text in tones if tone > SAYS_SO and coverage(text, item.article) < _ITS_OWN]
+        confirming = [one.passage for one in reading.witnesses if one.entails > SAYS_SO]
         for tone, sentence in denials[:_DENIALS_ASKED]:
+            # A passage that bears the claim out and then plainly corrects something may be correcting just that.
+            corrects_itself = tone > _PLAINLY and confirming == [pages[sentence]]
             hypothesis = _DENIED if tone > _CLEARLY else _A_HOAX
-            if self.stances(pages[sentence].language)([(sentence, hypothesis)])[0].entailment > _CLEARLY:
+            ask = self.stances(pages[sentence].language)
+            if corrects_itself or ask([(sentence, hypothesis)])[0].entailment > _CLEARLY:
                 return pages[sentence].model_copy(update={"quote": sentence})
         return None
 

@@ -43,14 +43,19 @@ class LlmDetermination:
         if not evidence:
             return nothing_found(search, ", ".join(search.concepts))
         passages = list(map(with_title, evidence))
-        leaning = bias.with_documents(self.remembering, self._prompts)
+        leaning = self.leaning_on_documents()
         opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages], leaning)
         return Outside(**opinion.model_dump(), reason="llm", evidence=tuple(evidence))
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
         prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
-        leaning = bias.with_opinions(self.remembering, self._prompts, simplified=self.simplified)
-        return self._decide(prompt, [item.article], leaning)
+        return self._decide(prompt, [item.article], self.leaning_on_opinions())
+
+    def leaning_on_documents(self) -> float:
+        return bias.with_documents(self.remembering, self._prompts)
+
+    def leaning_on_opinions(self) -> float:
+        return bias.with_opinions(self.remembering, self._prompts, simplified=self.simplified)
 
     @property
     def _prompts(self) -> VerdictPrompts:

@@ -72,13 +72,13 @@ class Resemblance:
     def determine(self, item: NewsItem, kept: Sequence[Neighbour]) -> Opinion:
         """The classifier is fitted on every example. Those kept are only shown."""
         fit = self.fitted()
-        probe, read = fit.probe, fit.reader.of_item(item)
+        probe, read, language = fit.probe, fit.reader.of_item(item), language_of(item.article)
         if self._fake_rate is None and not fit.estimated:
             journal.note(f"Estimating the share of fakes takes a batch of {_SMALLEST_BATCH} texts, so 50% was assumed.")
         assessment = probe.assess(read.features)
         p_fake = round(float(assessment.p_fake[0]), 4)
         label: Label = "fake" if p_fake > 0.5 else "real"
-        if doubt := _doubt(fit, language_of(item.article), bool(assessment.familiar[0])):
+        if doubt := _doubt(fit, language, bool(assessment.familiar[0])):
             if not self._force:
                 # No probability either: it was calibrated on the examples, and means nothing away from them.
                 return Inside(verdict="unverified", explanation=doubt, fake_rate=probe.fake_rate)
@@ -89,7 +89,7 @@ class Resemblance:
                 f"{1 - MOST_WRONG:.0%} of their answers to be right."
             )
             return Inside(verdict="unverified", p_fake=p_fake, explanation=explanation, fake_rate=probe.fake_rate)
-        weighed = weighed_most(probe, read, fake=label == "fake")
+        weighed = weighed_most(probe, read, language, fake=label == "fake")
         share = f"{probe.fake_rate:.0%} of such items are fake" + ", as estimated from the batch" * fit.estimated
         explanation = (
             f"Going by how it resembles your {fit.size} examples in style and wording, it looks {label} (if {share}). "

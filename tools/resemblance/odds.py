@@ -53,7 +53,7 @@ def shift_to(share: float, log_odds: Floats) -> float:
 
 
 def least_chance(chance: Floats, wrong: Flags, weights: Floats) -> float:
-    """How sure one verdict must be, given its held-out calls, for no more than `MOST_WRONG` of them to be wrong.
+    """How sure a verdict must be, given the held-out calls, for no more than `MOST_WRONG` of them to be wrong.
 
     Both their own probabilities and their labels must say so. `weights` make them stand for the expected mix.
     """
@@ -61,4 +61,4 @@ def least_chance(chance: Floats, wrong: Flags, weights: Floats) -> float:
     chance, wrong, weights = chance[order], wrong[order], weights[order]
     expected, counted = np.cumsum(weights * (1 - chance)), np.cumsum(weights * wrong)
     good = np.flatnonzero(np.maximum(expected, counted) <= MOST_WRONG * np.cumsum(weights))
-    return max(LEAST_CHANCE, float(chance[good[-1]])) if len(good) else _SUREST
+    return max(LEAST_CHANCE, float(np.append(chance, 0.5)[good[-1] :][:2].mean())) if len(good) else _SUREST

@@ -34,7 +34,7 @@ class Assessment:
 
 
 class Probe:
-    """`auc`, `held_out` and the thresholds come from scoring each example with a scorer that never saw its label.
+    """`auc`, `held_out` and the threshold come from scoring each example with a scorer that never saw its label.
 
     With a `batch` of unlabelled items, it learns from those too, and `fake_rate` is its estimate of theirs.
     """
@@ -48,7 +48,7 @@ class Probe:
         self._slope, self._intercept, self.fake_rate = odds.USUAL_SLOPE, 0.0, fake_rate
         self._shift = float(logit(fake_rate))
         self._ground_weights, self._least_support = grounds.WEIGHTS, [-np.inf, -np.inf]
-        self.least_chances = [odds.LEAST_CHANCE] * 2
+        self.least_chance = odds.LEAST_CHANCE
         self.auc: float | None = None
         self.held_out: Assessment | None = None
         self.separates = False
@@ -72,11 +72,8 @@ class Probe:
         ]
         first = self._assessment(margin, reasons)
         self.mix = 2 * class_weights(fake) * np.where(fake, self.fake_rate, 1 - self.fake_rate)
-        self.least_chances = [
-            odds.least_chance(chance[called], wrong[called], self.mix[called])
-            for chance, wrong in ((first.p_fake, ~fake), (1 - first.p_fake, fake))
-            for called in [first.familiar & (chance > 0.5)]
-        ]
+        chance, wrong = np.maximum(first.p_fake, 1 - first.p_fake), (first.p_fake > 0.5) != fake
+        self.least_chance = odds.least_chance(*(column[first.familiar] for column in (chance, wrong, self.mix)))
         self.held_out = self._assessment(margin, reasons)
 
     def assess(self, items: Features) -> Assessment:
@@ -86,7 +83,7 @@ class Probe:
     def _assessment(self, margin: Floats, reasons: Floats) -> Assessment:
         p_fake = expit(self._slope * margin + self._intercept + self._shift)
         least = np.where((p_fake > 0.5) | (margin > 0), *self._least_support)
-        sure = np.maximum(p_fake, 1 - p_fake) >= np.where(p_fake > 0.5, *self.least_chances)
+        sure = np.maximum(p_fake, 1 - p_fake) >= self.least_chance
         return Assessment(p_fake, reasons @ self._ground_weights >= least, sure)
 
 

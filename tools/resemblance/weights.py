@@ -1,4 +1,4 @@
-"""The words and sentences of an item that moved its margin most."""
+"""The content words and sentences of an item that moved its margin most."""
 
 import heapq
 import re
@@ -8,6 +8,8 @@ import numpy as np
 
 from dkfnd.tools.resemblance.features import Read, bucket_of
 from dkfnd.tools.resemblance.probe import Probe
+from dkfnd.tools.text.languages import ENGLISH, stop_words_of
+from dkfnd.tools.text.words import STOP_WORDS
 
 _WORDS, _SENTENCES = 5, 2
 
@@ -17,7 +19,7 @@ class Weighed(NamedTuple):
     sentences: tuple[str, ...]
 
 
-def weighed_most(probe: Probe, read: Read, *, fake: bool) -> Weighed:
+def weighed_most(probe: Probe, read: Read, language: str, *, fake: bool) -> Weighed:
     """A word's share is exact. A sentence's is that of its words, and of its tokens in the first view of style."""
     of_style, of_phrases = probe.scorer.directions
     sign, counts = 1 if fake else -1, probe.kernel.phrases.unit(read.features.phrases)
@@ -33,7 +35,8 @@ def weighed_most(probe: Probe, read: Read, *, fake: bool) -> Weighed:
         sentence = read.text[start:end]
         own = sum(words.get(word, 0.0) for word in set(re.findall(r"\w+", sentence)))
         sentences[sentence] = own + leaning * tokens / spans[:, 2].sum()
-    telling = {word: share for word, share in words.items() if len(word) > 2 and not word.isdigit()}
+    common = STOP_WORDS if language == ENGLISH else stop_words_of(language)
+    telling = {word: share for word, share in words.items() if word[1:].isalpha() and word.casefold() not in common}
     return Weighed(_heaviest(telling, _WORDS), _heaviest(sentences, min(_SENTENCES, len(sentences) - 1)))
 
 

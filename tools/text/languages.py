@@ -2,6 +2,7 @@
 
 import importlib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -36,17 +37,18 @@ def _detected(text: str, usual: str, fewest: int) -> str:
     text = unicodedata.normalize("NFKC", _NO_LANGUAGE.sub(" ", text))
     # Names belong to no language, and may be most of a claim.
     nameless = _NAME.sub("", text)
-    text = (nameless if sum(word.islower() for word in nameless.split()) >= _FEWEST_WORDS else text).lower()
+    text, nameless = text.lower(), nameless if sum(map(str.islower, nameless.split())) >= _FEWEST_WORDS else text
     foreign = len(_OTHER_SCRIPT.findall(text))
     # English words in a text of another script are names and quotations.
     if other_script := foreign > 1 and 4 * foreign > len(_LATIN.findall(text)):
         text = _LATIN.sub("", text)
     if not any(map(str.isalpha, text)):
         return usual
-    scores: dict[str, float] = {
-        one["lang"]: one["score"] for one in _detector().detect(text, k=10) if len(one["lang"]) == 2
-    }
-    scores = {code: score / (1 if code in READABLE else _LEAD_OF_A_RARE_ONE) for code, score in scores.items()}
+    scores: dict[str, float] = defaultdict(float)
+    for version in (versions := {text, text if other_script else nameless.lower()}):
+        for one in _detector().detect(version, k=10):
+            if len(code := one["lang"]) == 2:
+                scores[code] += one["score"] / len(versions) / (1 if code in READABLE else _LEAD_OF_A_RARE_ONE)
     lead = _LEAD if len(text.split()) >= fewest or other_script else _LEAD_OF_A_FRAGMENT
     # English has few accents, outside names.
     lead = 1 if usual == ENGLISH and fewest == _FEWEST_WORDS and _ACCENTED.search(nameless) else lead

@@ -71,7 +71,7 @@ export function insideCard({ inside, examples = [], words, running }) {
   const rows = (inside?.examples ?? examples).map((example) => el("li", {}, badge(example.label), example.excerpt));
   return [
     heading("Your examples", inside && { ...inside, basis: "examples" }),
-    inside ? el("p", {}, inside.explanation) : pending("Comparing with your examples", words.inside_determine, running),
+    inside ? el("p", {}, forReaders(inside.explanation)) : pending("Comparing with your examples", words.inside_determine, running),
     rows.length > 0 && el("ul", { "aria-label": "Nearest examples" }, rows),
   ];
 }

@@ -187,6 +187,6 @@ def test_right_to_left_text_keeps_its_direction(tmp_path):
         page.get_by_role("textbox").press("Enter")
         expect(page.locator(".article")).to_have_css("direction", "rtl")
         shown = page.evaluate(
-            "async text => (await import('./dom.js')).el('p', {}, text).innerHTML", "It says “انهار 5!” (in 2020)."
+            "async text => (await import('./page/dom.js')).el('p', {}, text).innerHTML", "It says “انهار 5!” (in 2020)."
         )
         assert shown == "It says “<bdi>انهار 5!</bdi>” (in 2020)."

@@ -80,4 +80,4 @@ def test_a_real_models_claims_are_anchored_in_the_item():
     assert kept.replies_parsed == [True]
     assert all(item.text[claim.start : claim.end] == claim.text for claim in claims)
     assert any("Rome" in claim.statement for claim in claims)
-    assert min(stance.entailment for stance in finder.stances([(item.text, c.statement) for c in claims])) > 0.5
+    assert min(stance.entailment for stance in finder.stances.english([(item.text, c.statement) for c in claims])) > 0.5
