@@ -86,10 +86,10 @@ def test_real_news_is_classified_and_other_topics_are_not_called_fake(politifact
     detector = Detector(examples=politifact, search="none", background_without="entertainment,health")
     own = news("politifact/dev", count=40)
     said = verdicts(detector, own)
-    assert (said != "unverified").mean() >= 0.7
-    assert (said == [row["label"] for row in own]).sum() >= 0.85 * (said != "unverified").sum()
+    assert (said != "unverified").mean() >= 0.6
+    assert (said == [row["label"] for row in own]).sum() >= 0.93 * (said != "unverified").sum()
     others = [row for name in ("gossipcop", "covid_posts", "spanish") for row in news(f"{name}/dev", "real", 15)]
-    assert (verdicts(detector, others) == "fake").mean() <= 0.1
+    assert (verdicts(detector, others) == "fake").mean() <= 0.05
 
 
 def test_shuffled_labels_abstain(politifact):
