@@ -130,7 +130,6 @@ class Detector:
         concepts = self.parts.mentions.concepts(sample.text, 1)
         if self.steps.inside and self.steps.inside.has_examples():
             self.steps.inside.find_examples(sample, concepts)
-            self.steps.inside.prepare()
 
     def unreadable(self, item: object, cause: str) -> Report:
         """The `error` report for something that is not a usable item. It keeps the id, if there is one."""

@@ -62,7 +62,7 @@ class Parts:
         usual_tokens = defaults.local_item_tokens if isinstance(llm, LocalModel) else defaults.served_item_tokens
         self.item_tokens = settings.item_tokens or usual_tokens
         self.llm_is_local = isinstance(llm, LocalModel)
-        self.determination = LlmDetermination(self.llm, cached(llm, self.cache), self.item_tokens)
+        self.determination = LlmDetermination(self.llm, self.item_tokens)
         self.load_llm: Callable[[], None] = lambda: None
         # Local models take turns on the cores, so more items at once would only make each one wait.
         self.concurrency = settings.concurrency or (4 if isinstance(llm, LocalModel) else 16)

@@ -16,7 +16,6 @@ class InsideSteps:
     judge_examples: Callable[[Sequence[str], Sequence[Neighbour]], list[Neighbour]]
     determine: Callable[[NewsItem, Sequence[Neighbour]], Opinion]
     has_examples: Callable[[], object] = lambda: True
-    prepare: Callable[[], object] = lambda: None
 
 
 @dataclass(frozen=True)

@@ -65,9 +65,6 @@ def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
         prompts.append(text := render(llm, prompt))
         return text
 
-    # The model's leaning is measured once, and not for each item.
-    paper.parts.determination.leaning_on_documents()
-    paper.parts.determination.leaning_on_opinions()
     with patch.object(LocalModel, "render", recording):
         tuned = costs(*timed(lambda: paper.check_many(items)))
 

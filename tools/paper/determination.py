@@ -10,7 +10,7 @@ from dkfnd.prompts.prompt import Prompt
 from dkfnd.report import Claim, JudgedEvidence, Opinion, Outside, Unchecked
 from dkfnd.tools.llm.base import LanguageModel
 from dkfnd.tools.llm.chat import EstimatedTokens
-from dkfnd.tools.paper import bias
+from dkfnd.tools.paper.bias import Bias
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.gather import Search
 from dkfnd.tools.text.passages import with_title
@@ -19,18 +19,16 @@ from dkfnd.tools.verdict.without_evidence import nothing_found
 
 @dataclass(frozen=True)
 class LlmDetermination:
-    """`simplified` is the arbiter of appendix C.7. `remembering` is the same LLM, behind a cache."""
+    """`simplified` is the arbiter of appendix C.7. With no examples, there is no `bias` to take off."""
 
     llm: LanguageModel
-    remembering: LanguageModel
     item_tokens: int
     simplified: bool = False
+    bias: Bias | None = None
 
-    def from_examples(self, item: NewsItem, examples: Sequence[Example], leaning: float = 0.0) -> Opinion:
+    def from_examples(self, item: NewsItem, examples: Sequence[Example]) -> Opinion:
+        leaning = self.bias.inside() if self.bias else 0.0
         return self._decide(self._prompts.from_examples(item, examples), [item.article], leaning)
-
-    def leaning_on(self, examples: Sequence[Example], shown: int) -> float:
-        return bias.with_examples(self.remembering, self._prompts, shown, examples)
 
     def from_evidence(
         self,
@@ -43,19 +41,13 @@ class LlmDetermination:
         if not evidence:
             return nothing_found(search, ", ".join(search.concepts))
         passages = list(map(with_title, evidence))
-        leaning = self.leaning_on_documents()
+        leaning = self.bias.outside() if self.bias else 0.0
         opinion = self._decide(self._prompts.from_evidence(item, passages), [item.article, *passages], leaning)
         return Outside(**opinion.model_dump(), reason="llm", evidence=tuple(evidence))
 
     def from_opinions(self, item: NewsItem, inside: Opinion, outside: Opinion) -> Opinion:
         prompt = self._prompts.from_opinions(item, inside, outside, simplified=self.simplified)
-        return self._decide(prompt, [item.article], self.leaning_on_opinions())
-
-    def leaning_on_documents(self) -> float:
-        return bias.with_documents(self.remembering, self._prompts)
-
-    def leaning_on_opinions(self) -> float:
-        return bias.with_opinions(self.remembering, self._prompts, simplified=self.simplified)
+        return self._decide(prompt, [item.article], self.bias.arbiter() if self.bias else 0.0)
 
     @property
     def _prompts(self) -> VerdictPrompts:
