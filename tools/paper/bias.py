@@ -1,7 +1,7 @@
 """A small model favours one verdict whatever it is shown. This is by how much, in log odds of "fake".
 
-It is midway between the model's odds on a few fake and a few real examples. A prompt with no content (Zhao et al., 2021)
-would need no examples, but SmolLM2-360M's odds on one were over a unit away from its odds on any real item.
+It is midway between the model's odds on a few fake and a few real examples. A prompt with no content would need no
+examples, but SmolLM2-360M's odds on one were over a unit away from its median odds on real items.
 """
 
 from collections.abc import Callable, Sequence
