@@ -15,12 +15,10 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 ENGLISH = "en"
-# Those that the multilingual entailment model was tuned or tested on, and those of its pretraining that the
-# multilingual embeddings were made for.
-READABLE = frozenset(
-    """ar bg bn ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko lt lv mk mn mr ms my nl no pl ps
-    pt ro ru sk sl sq sr sv sw ta th tr uk ur vi zh""".split()  # noqa: SIM905
-)
+# Those that the multilingual entailment model was tuned on. Then those that it was tested on, and those of its
+# pretraining that the multilingual embeddings were made for.
+_WIDESPREAD = frozenset("ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split())  # noqa: SIM905
+READABLE = _WIDESPREAD | set("bg ca cs da el et fi gl gu hr hu hy ka lt lv mk mn ms my no ro sk sl sq sr th".split())  # noqa: SIM905
 _CHARACTERS_READ = 1000
 _NO_LANGUAGE = regex.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|[@#]\w+|\p{C}")
 _NAME = regex.compile(r"(?<=\S\s+[\"“(]?)(?=\p{Latin})\p{Lu}\S*")
@@ -29,7 +27,6 @@ _LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\P{L}\p{L
 # By how much another language must lead the expected one. A few names are often taken for any language.
 _LEAD, _LEAD_OF_A_FRAGMENT = 5, 300
 _FEWEST_WORDS, _FEWEST_WORDS_OF_A_PART = 3, 12
-_LEAD_OF_A_RARE_ONE = 4
 
 
 @lru_cache(4096)
@@ -48,12 +45,17 @@ def _detected(text: str, usual: str, fewest: int) -> str:
     for version in (versions := {text, text if other_script else nameless.lower()}):
         for one in _detector().detect(version, k=10):
             if len(code := one["lang"]) == 2:
-                scores[code] += one["score"] / len(versions) / (1 if code in READABLE else _LEAD_OF_A_RARE_ONE)
+                scores[code] += one["score"] / len(versions) / _rarity(code)
     lead = _LEAD if len(text.split()) >= fewest or other_script else _LEAD_OF_A_FRAGMENT
     # English has few accents, outside names.
     lead = 1 if usual == ENGLISH and fewest == _FEWEST_WORDS and _ACCENTED.search(nameless) else lead
     scores[usual] = 0 if other_script and usual == ENGLISH else lead * max(scores.get(usual, 0), 0.003)
     return max(scores, key=lambda code: scores[code])
+
+
+def _rarity(language: str) -> int:
+    """A short Spanish sentence may be Catalan too, but far fewer are."""
+    return 1 if language in _WIDESPREAD else 2 if language in READABLE else 4
 
 
 def language_of(text: str, usual: str = ENGLISH) -> str:

@@ -17,6 +17,8 @@ from dkfnd.tools.text.words import words
         ("The word λόγος is Greek, and means more than a word.", "en"),
         ("12 345 😀 https://example.org/hola-amigos-de-la-vida", "en"),
         ("El alcalde fue detenido ayer.", "es"),
+        ("Ann Lee nació en Oslo en 1961.", "es"),
+        ("L'alcalde va ser detingut ahir per la policia a casa seva.", "ca"),
         ("Der Damm ist gebrochen.", "de"),
         ("यह Viral Video फर्जी है", "hi"),
         ("انهار السد", "ar"),
