@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -72,7 +73,8 @@ def _peers(name: str, some: Sequence[Texts]) -> dict[str, Callable[[], list[int]
     inputs = [tokenizer(*texts, truncation=True, max_length=384, return_tensors="pt").input_ids for texts in some]
     models: dict[str, Callable[[Any], Any]] = {"float32": torch.inference_mode()(lambda ids: stock(ids).logits)}
     if find_spec("openvino") and find_spec("nncf"):
-        with patch.dict(sys.modules, openvino_telemetry=None):
+        # Neither may report home, or print among the figures.
+        with patch.dict(sys.modules, openvino_telemetry=None), redirect_stdout(sys.stderr):
             import nncf
             import openvino
 
