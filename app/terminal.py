@@ -69,7 +69,7 @@ class LiveEvents:
 
 def _told(event: Event) -> list[str]:
     if opinion := event.inside or event.outside or event.arbiter:
-        return ["looks " * (opinion is event.inside and opinion.decided) + opinion.verdict + _chance(opinion.p_fake)]
+        return ["looks " * (event.inside is not None and opinion.decided) + opinion.verdict + _chance(opinion.p_fake)]
     if event.concepts:
         return [", ".join(event.concepts), *(f"claim “{claim.statement[:200]}”" for claim in event.claims or ())]
     if event.examples:

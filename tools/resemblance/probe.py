@@ -73,7 +73,7 @@ class Probe:
         first = self._assessment(margin, reasons)
         self.mix = 2 * class_weights(fake) * np.where(fake, self.fake_rate, 1 - self.fake_rate)
         chance, wrong = np.maximum(first.p_fake, 1 - first.p_fake), (first.p_fake > 0.5) != fake
-        self.least_chance = odds.least_chance(*(column[first.familiar] for column in (chance, wrong, self.mix)))
+        self.least_chance = odds.least_chance(chance[first.familiar], wrong[first.familiar], self.mix[first.familiar])
         self.held_out = self._assessment(margin, reasons)
 
     def assess(self, items: Features) -> Assessment:
