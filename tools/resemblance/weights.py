@@ -1,4 +1,4 @@
-"""The content words and sentences of an item that moved its margin most."""
+"""The words and sentences of an item that moved its margin most."""
 
 import heapq
 import re
@@ -36,8 +36,11 @@ def weighed_most(probe: Probe, read: Read, language: str, *, fake: bool) -> Weig
         own = sum(words.get(word, 0.0) for word in set(re.findall(r"\w+", sentence)))
         sentences[sentence] = own + leaning * tokens / spans[:, 2].sum()
     common = STOP_WORDS if language == ENGLISH else stop_words_of(language)
-    telling = {word: share for word, share in words.items() if word[1:].isalpha() and word.casefold() not in common}
-    return Weighed(_heaviest(telling, _WORDS), _heaviest(sentences, min(_SENTENCES, len(sentences) - 1)))
+    every = {word: share for word, share in words.items() if word[1:].isalpha()}
+    telling = {word: share for word, share in every.items() if word.casefold() not in common}
+    # A small bank may share no other words with the item than the common ones.
+    heaviest = _heaviest(telling, _WORDS) or _heaviest(every, _WORDS)
+    return Weighed(heaviest, _heaviest(sentences, min(_SENTENCES, len(sentences) - 1)))
 
 
 def _heaviest(shares: dict[str, float], most: int) -> tuple[str, ...]:
