@@ -71,9 +71,8 @@ class Parts:
 
         self.encoder = Encoder(settings.encoder or defaults.encoder, settings.device, integers=settings.int8)
         embeddings = options.embeddings or settings.embeddings or defaults.embeddings
-        self.sentences = ByLanguage(
-            SentenceVectors(embeddings, settings.device, self.cache),
-            SentenceVectors(settings.multilingual_embeddings, settings.device, self.cache),
+        self.sentences = ByLanguage(embeddings, settings.multilingual_embeddings).map(
+            lambda model: SentenceVectors(model, settings.device, self.cache, integers=settings.int8)
         )
         self._shared: dict[object, Any] = {}
         self.batch = options.batch

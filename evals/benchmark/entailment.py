@@ -37,9 +37,9 @@ def pairs(items: Sequence[NewsItem], options: Figures) -> Figures:
     model = detector.parts.readers.stances.english.classifier.encoder
     asked: list[Texts] = []
 
-    def recording(encoder: CrossEncoder, inputs: Sequence[Texts]) -> list[Encoded]:
+    def recording(encoder: CrossEncoder, inputs: Sequence[Texts], depth: float = 1) -> list[Encoded]:
         asked.extend(texts for texts in inputs if encoder == model and len(texts) == 2)
-        return encode(encoder, inputs)
+        return encode(encoder, inputs, depth)
 
     detector.check(items[0])
     with patch.object(CrossEncoder, "__call__", recording):

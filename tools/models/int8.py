@@ -25,30 +25,36 @@ _ROWS_AT_ONCE = 256
 _latest = threading.local()
 
 Product = Callable[[Tensor], Tensor]
+Kernel = Callable[[Tensor, Tensor], Product]
 
 
 def is_supported() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
+def has_vnni() -> bool:
+    return torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported()
+
+
 class Int8Linear(nn.Module):
     """Takes float32 or bfloat16, and gives the same. `block` channels are rotated together, where the width allows."""
 
-    def __init__(self, weights: Tensor, scales: Tensor, bias: Tensor | None, block: int = BLOCK) -> None:
+    def __init__(self, weights: Tensor, scales: Tensor, bias: Tensor | None, block: int, kernel: Kernel) -> None:
         """`weights` and `scales` are those of `rounded`."""
         super().__init__()
-        self._product, self._bias, self._block = _kernel()(weights, scales), bias, math.gcd(weights.shape[1], block)
+        self._product, self._bias, self._block = kernel(weights, scales), bias, math.gcd(weights.shape[1], block)
 
     @classmethod
-    def of(cls, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK) -> Self:
+    def of(cls, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK, *, many_rows: bool = False) -> Self:
         bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
-        return cls(*rounded(linear.weight, block), bias, block)
+        return cls(*rounded(linear.weight, block), bias, block, kernel_for(many_rows=many_rows))
 
     def forward(self, rows: Tensor) -> Tensor:
         scaled, scales = _scaled(rows, self._block)
         product = self._product(scaled)
-        product = product.mul_(scales) if self._bias is None else product.mul_(scales).add_(self._bias)
-        return product.view(*rows.shape[:-1], -1)
+        if self._bias is None:
+            return product.mul_(scales).view(*rows.shape[:-1], -1)
+        return torch.addcmul(self._bias, product, scales, out=product).view(*rows.shape[:-1], -1)
 
 
 def rounded(weight: Tensor, block: int = BLOCK) -> tuple[Tensor, Tensor]:
@@ -64,11 +70,20 @@ def _rounded(weight: Tensor, block: int) -> tuple[Tensor, Tensor]:
     return rotated.div_(scales[:, None]).round_().to(torch.int8), scales
 
 
-def _kernel() -> Callable[[Tensor, Tensor], Product]:
-    """Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it."""
-    if torch.cpu._is_vnni_supported() or not hasattr(torch, "_make_per_channel_quantized_tensor"):
-        return by_onednn
-    return by_fbgemm if torch.backends.quantized.engine in ("x86", "fbgemm") else by_onednn
+def kernel_for(*, many_rows: bool) -> Kernel:
+    """Packing weights takes seconds, and with VNNI it pays only on the few rows of a decoder.
+
+    Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it.
+    """
+    if has_vnni():
+        return unpacked if many_rows else by_onednn
+    has_fbgemm = hasattr(torch, "_make_per_channel_quantized_tensor")
+    return by_fbgemm if has_fbgemm and torch.backends.quantized.engine in ("x86", "fbgemm") else by_onednn
+
+
+def unpacked(weight: Tensor, scales: Tensor) -> Product:
+    """Mapped weights are read where they lie, so processes share them."""
+    return lambda rows: torch._int_mm(rows.to(torch.int8), weight.T).to(rows.dtype).mul_(scales.to(rows.dtype))
 
 
 def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:
@@ -93,10 +108,16 @@ def _scaled(rows: Tensor, block: int) -> tuple[Tensor, Tensor]:
     """Queries, keys and values are made from the same rows, so the last result is kept."""
     if getattr(_latest, "rows", None) is not rows:
         rotated = _rotated(rows.reshape(-1, rows.shape[-1]), block)
-        scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / _LARGEST_INPUT
+        scales = _largest(rotated).clamp_(min=1e-12) / _LARGEST_INPUT
         _latest.rows, _latest.result = rows, (rotated.div_(scales).round_(), scales)
     result: tuple[Tensor, Tensor] = _latest.result
     return result
+
+
+def _largest(rows: Tensor) -> Tensor:
+    """In each row, by size. Less their sign bit, floats are in the order of their bits, which compare faster."""
+    bits = torch.int16 if rows.element_size() == 2 else torch.int32
+    return (rows.view(bits) & torch.iinfo(bits).max).amax(dim=1, keepdim=True).view(rows.dtype)
 
 
 def _rotated(rows: Tensor, block: int) -> Tensor:

@@ -5,13 +5,14 @@ texts of a batch lie end to end, and meet nowhere, so none depends on the others
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dkfnd.tools.models.int8 import Int8Linear
+from dkfnd.tools.models.int8 import BLOCK, Int8Linear, kernel_for
 
 Tokens = dict[str, list[int]]
 PRODUCTS = ("attend", "mix", "widen", "narrow")
@@ -19,7 +20,10 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"tanh": torch.tanh, "gelu"
 
 
 class Output(NamedTuple):
-    """Of one input. `layers` are its hidden states, from the embeddings up."""
+    """Of one input. `layers` are its hidden states, from the embeddings up.
+
+    A classifier's last may hold the opening token alone, which is all that its labels read.
+    """
 
     layers: Sequence[Tensor]
     logits: Tensor | None
@@ -36,23 +40,32 @@ class Shape(NamedTuple):
 
 class LeanEncoder:
     def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
-        self._shape = shape
+        self._shape, kernel = shape, kernel_for(many_rows=True)
         self._products = {
-            name: Int8Linear(weights[f"{name}.integers"], weights[f"{name}.scales"], weights[f"{name}.bias"])
+            name: Int8Linear(
+                weights[f"{name}.integers"], weights[f"{name}.scales"], weights[f"{name}.bias"], BLOCK, kernel
+            )
             for name in (f"{layer}.{product}" for layer in range(shape.layers) for product in PRODUCTS)
         }
         self._weights = {name: tensor for name, tensor in weights.items() if not name.endswith("integers")}
 
-    def __call__(self, inputs: Sequence[Tokens]) -> list[Output]:
-        lengths = [len(tokens["input_ids"]) for tokens in inputs]
-        states = [self._normed("embedded", torch.cat([self._embedded(tokens) for tokens in inputs]))]
-        for layer in range(self._shape.layers):
+    def __call__(self, inputs: Sequence[Tokens], depth: float = 1) -> list[Output]:
+        """Layers above that share of the `depth` pass their input on as it is, and there are then no logits."""
+        lengths, run = [len(tokens["input_ids"]) for tokens in inputs], int(depth * self._shape.layers)
+        classifies = run == self._shape.layers and "labels.weight" in self._weights
+        rows = self._normed("embedded", torch.cat([self._embedded(tokens) for tokens in inputs]))
+        states = [rows.split(lengths)]
+        for layer in range(run):
             attend, mix, widen, narrow = (self._products[f"{layer}.{product}"] for product in PRODUCTS)
-            attended = torch.cat([self._attended(layer, own) for own in attend(states[-1]).split(lengths)])
-            mixed = self._normed(f"{layer}.mixed", mix(attended).add_(states[-1]))
-            states.append(self._normed(f"{layer}.narrowed", narrow(functional.gelu(widen(mixed))).add_(mixed)))
-        by_input = zip(*(state.split(lengths) for state in states), strict=True)
-        return [Output(layers, self._logits(layers[-1][0])) for layers in by_input]
+            attended = torch.cat([self._attended(layer, own) for own in attend(rows).split(lengths)])
+            if classifies and layer == run - 1:
+                openings = [0, *accumulate(lengths[:-1])]
+                attended, rows, lengths = attended[openings], rows[openings], [1] * len(inputs)
+            mixed = self._normed(f"{layer}.mixed", mix(attended).add_(rows))
+            rows = self._normed(f"{layer}.narrowed", narrow(functional.gelu(widen(mixed))).add_(mixed))
+            states.append(rows.split(lengths))
+        by_input = zip(*states, *states[-1:] * (self._shape.layers - run), strict=True)
+        return [Output(layers, self._logits(layers[-1][0]) if classifies else None) for layers in by_input]
 
     def _embedded(self, tokens: Tokens) -> Tensor:
         weights, ids = self._weights, tokens["input_ids"]
@@ -67,25 +80,23 @@ class LeanEncoder:
         """`rows` holds one text's queries, which are scaled already, its keys and its values."""
         length, heads = len(rows), self._shape.heads
         queries, keys, values = rows.view(length, 3, heads, -1).permute(1, 2, 0, 3).contiguous()
-        scores = queries @ keys.mT
+        scores = queries.bmm(keys.mT)
         if (to_keys := self._weights.get(f"{layer}.distance_keys")) is not None:
             # DeBERTa adds each query against the key of each distance, and each key against its query. A table
             # of tokens by distances, read along its diagonals, is one of tokens by tokens.
             middle, wide = to_keys.shape[1] // 2, 2 * length - 1
             near = slice(middle - length + 1, middle + length)
-            forth = queries @ to_keys[:, near].mT
-            back = keys @ self._weights[f"{layer}.distance_queries"][:, near].mT
+            forth = queries.bmm(to_keys[:, near].mT)
+            back = keys.bmm(self._weights[f"{layer}.distance_queries"][:, near].mT)
             scores += forth.as_strided(scores.shape, (length * wide, wide - 1, 1), length - 1)
-            scores += back.as_strided(scores.shape, (length * wide, 1, wide - 1), length - 1)
-        return torch.matmul(scores.softmax(dim=-1), values).transpose(0, 1).reshape(length, -1)
+            scores += back.as_strided(scores.shape, (length * wide, 1, wide - 1), length - 1).contiguous()
+        return scores.softmax(dim=-1).bmm(values).transpose(0, 1).reshape(length, -1)
 
     def _normed(self, name: str, rows: Tensor) -> Tensor:
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
         return functional.layer_norm(rows, weight.shape, weight, bias, self._shape.epsilon)
 
-    def _logits(self, opening: Tensor) -> Tensor | None:
+    def _logits(self, opening: Tensor) -> Tensor:
         weights = self._weights
-        if "labels.weight" not in weights:
-            return None
         pooled = ACTIVATIONS[self._shape.pooling](weights["pooled.weight"] @ opening.float() + weights["pooled.bias"])
         return weights["labels.weight"] @ pooled + weights["labels.bias"]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dkfnd.tools.models.hub import load_once, model_identity
-from dkfnd.tools.models.pairs import VIEWS, CrossEncoder, Encoded, Texts
+from dkfnd.tools.models.pairs import VIEWS, CrossEncoder, Encoded, Texts, depth_of
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.storage.cache import Cache
 
@@ -103,7 +103,7 @@ class Classifier:
     fit: Fit | None = None
 
     def __call__(self, inputs: Sequence[Texts]) -> list[Chances]:
-        return self.read(self.encoder(inputs))
+        return self.read(self.encoder(inputs, max(map(depth_of, self.probe.views))))
 
     def read(self, encoded: Sequence[Encoded]) -> list[Chances]:
         if not encoded:

@@ -20,7 +20,7 @@ from dkfnd.tools.runtime import journal
 R = TypeVar("R")
 
 # In tokens.
-_CPU_BATCH = 512
+_CPU_BATCH = 1024
 _GPU_BATCH = 8192
 
 
@@ -34,6 +34,11 @@ class Read(NamedTuple):
     def at(self, depth: float) -> torch.Tensor:
         """The states at a share of the model's depth."""
         return self.layers[round(depth * (len(self.layers) - 1))]
+
+
+class _Asked(NamedTuple):
+    tokens: Encoding
+    depth: float
 
 
 @dataclass(frozen=True)
@@ -51,26 +56,32 @@ class Transformer(Generic[R]):
 
     def __init__(self, folder: str, wanted: Wanted, read: Callable[[Read], R]) -> None:
         place = best_device(wanted.device)
-        lean = wanted.precision == "integers" and prepared.is_lean(folder) and has_integers(place)
+        lean = wanted.precision == "integers" and prepared.is_lean(folder) and has_integers(place, many_rows=True)
         self._network, self._about = _lean(folder, wanted) if lean else _stock(folder, wanted)
         self._tokenizer = Tokenizer.from_str(self._about.pop("tokenizer"))
         self._tokenizer.enable_truncation(wanted.longest)
         self._tokenizer.no_padding()
         self._read, on_cpu = read, place.type == "cpu"
-        kind: Callable[[Encoding], Hashable] = len if on_cpu and not lean else type
-        self._batcher = Batcher(self._run, kind, _CPU_BATCH if on_cpu else _GPU_BATCH, len)
 
-    def __call__(self, inputs: Sequence[Sequence[str]]) -> list[R]:
-        """Each input is one text, or a pair."""
+        def kind(asked: _Asked) -> Hashable:
+            return asked.depth if lean else len(asked.tokens) if on_cpu else None
+
+        self._batcher = Batcher(self._run, kind, _CPU_BATCH if on_cpu else _GPU_BATCH, lambda asked: len(asked.tokens))
+
+    def __call__(self, inputs: Sequence[Sequence[str]], depth: float = 1) -> list[R]:
+        """Each input is one text, or a pair. Nothing is read above that share of the `depth`."""
         # A text that spelt the separator could otherwise pass for the other half of a pair.
         separator = self._about["separator"] or " "
         plain = ([text.replace(separator, " ") for text in texts] for texts in inputs)
-        return self._batcher([self._tokenizer.encode(texts[0], texts[1] if texts[1:] else None) for texts in plain])
+        rows = (self._tokenizer.encode(texts[0], texts[1] if texts[1:] else None) for texts in plain)
+        return self._batcher([_Asked(row, depth) for row in rows])
 
     @torch.inference_mode()
-    def _run(self, rows: list[Encoding]) -> list[R]:
+    def _run(self, asked: list[_Asked]) -> list[R]:
+        rows = [one.tokens for one in asked]
         known = ({"input_ids": r.ids, "token_type_ids": r.type_ids, "attention_mask": r.attention_mask} for r in rows)
-        outputs = self._network([{name: tokens[name] for name in self._about["inputs"]} for tokens in known])
+        inputs = [{name: tokens[name] for name in self._about["inputs"]} for tokens in known]
+        outputs = self._network(inputs, asked[0].depth)
         found = []
         for row, (layers, logits) in zip(rows, outputs, strict=True):
             named = {} if logits is None else dict(zip(self._about["labels"], logits.float().tolist(), strict=True))
@@ -78,7 +89,7 @@ class Transformer(Generic[R]):
         return found
 
 
-Network = Callable[[Sequence[Tokens]], list[Output]]
+Network = Callable[[Sequence[Tokens], float], list[Output]]
 
 
 def _lean(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
@@ -109,7 +120,7 @@ def _stock(folder: str, wanted: Wanted) -> tuple[Network, dict[str, Any]]:
             remember_positions(model, wanted.longest)
         about = _about(folder, model.config)
 
-    def network(inputs: Sequence[Tokens]) -> list[Output]:
+    def network(inputs: Sequence[Tokens], depth: float) -> list[Output]:
         columns = {name: [torch.tensor(tokens[name]) for tokens in inputs] for name in inputs[0]}
         fills = {name: about["padding"] if name == "input_ids" else 0 for name in columns}
         batch = {name: pad_sequence(rows, True, fills[name]).to(model.device) for name, rows in columns.items()}

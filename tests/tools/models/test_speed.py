@@ -16,11 +16,13 @@ from dkfnd import Settings
 from dkfnd.tools.models import cores, int8, packing, prepared
 from dkfnd.tools.models.batching import Batcher
 from dkfnd.tools.models.devices import half_precision
+from dkfnd.tools.models.embeddings import SentenceVectors
 from dkfnd.tools.models.encoder import Encoder
 from dkfnd.tools.models.hub import on_disk
 from dkfnd.tools.models.packing import works
-from dkfnd.tools.models.pairs import CrossEncoder
+from dkfnd.tools.models.pairs import VIEWS, CrossEncoder, depth_of
 from dkfnd.tools.models.transformer import Transformer, Wanted
+from dkfnd.tools.storage.cache import Cache
 from support import ENCODER
 from support.processes import eventually
 
@@ -40,10 +42,14 @@ def queued(callers):
 
 @pytest.mark.skipif(not int8.is_supported(), reason="needs an x86 processor")
 @pytest.mark.parametrize(
-    ("kernel", "dtype"), [(int8.by_fbgemm, torch.float32), (int8.by_onednn, half_precision(torch.device("cpu")))]
+    ("kernel", "dtype"),
+    [
+        (int8.by_fbgemm, torch.float32),
+        *((kernel, half_precision(torch.device("cpu"))) for kernel in (int8.by_onednn, int8.unpacked)),
+    ],
 )
 def test_an_integer_product_is_close_even_with_an_outlying_channel(kernel, dtype, monkeypatch):
-    monkeypatch.setattr(int8, "_kernel", lambda: kernel)
+    monkeypatch.setattr(int8, "kernel_for", lambda many_rows: kernel)
     torch.manual_seed(0)
     linear, rows = torch.nn.Linear(256, 64), torch.randn(2, 9, 256)
     rows[..., 3] *= 100
@@ -112,9 +118,27 @@ def test_a_whole_model_in_integers_agrees_with_transformers_in_floats(setting):
 
 
 @pytest.mark.models
+def test_a_model_that_stops_short_has_the_same_states_so_far():
+    encoder = CrossEncoder(Settings.of().reranker, "", "cpu", integers=True)
+    low = [depth_of(view) <= 3 / 4 for view in VIEWS]
+    for short, whole in zip(encoder(PAIRS, 3 / 4), encoder(PAIRS), strict=True):
+        assert np.array_equal(short.states[low], whole.states[low])
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("name", ["sentence-transformers/all-MiniLM-L6-v2", Settings.of().multilingual_embeddings])
+def test_sentence_vectors_in_integers_agree_with_sentence_transformers(name, tmp_path):
+    texts = [text for pair in PAIRS for text in pair] + ["Two\nlines. " * 200, ""]
+    ours, stock = (SentenceVectors(name, "cpu", Cache(tmp_path), integers=on).encode(texts) for on in (True, False))
+    assert (ours * stock).sum(axis=1).min() > 0.99
+
+
+@pytest.mark.models
 def test_where_the_kernel_is_wrong_floats_are_used_and_that_is_said(monkeypatch, caplog):
     CrossEncoder(name := Settings.of().reranker, "", "cpu", integers=True)(PAIRS[:1])
-    monkeypatch.setattr(int8, "_kernel", lambda: lambda weight, scales: lambda rows: rows @ weight.T.to(rows.dtype))
+    monkeypatch.setattr(
+        int8, "kernel_for", lambda many_rows: lambda weight, scales: lambda rows: rows @ weight.T.to(rows.dtype)
+    )
     monkeypatch.setattr(packing, "works", works.__wrapped__)
     monkeypatch.setattr(logging.getLogger("dkfnd"), "propagate", True)
     wanted = Wanted("AutoModelForSequenceClassification", 384, "integers", "cpu")
