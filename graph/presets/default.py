@@ -98,7 +98,7 @@ def search_archive(parts: Parts, text: str, most: int) -> list[dict[str, Any]]:
 def outside_steps(parts: Parts) -> OutsideSteps:
     """A served LLM words the claims and rules on them. A local one is too small to do better than the probes."""
     settings, readers, weights = parts.settings, parts.readers, Weights.bundled()
-    read = Reader(readers.stances, readers.quick_kinds)
+    read = Reader(readers.stances, readers.quick_kinds, thorough=not parts.llm_is_local)
     pages = PageReader(
         parts.read_link, parts.sites, parts.screen, parts.engines, settings.pages, settings.pages_seconds
     )

@@ -22,7 +22,7 @@ from dkfnd.tools.text.words import coverage
 
 _PLAINLY, _CLEARLY, _RELAYS = 0.95, 0.85, 0.3
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
-_NEAR, _NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
+_NEAR, NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 _ON_THE_STORY, _ITS_OWN, _DENIALS_ASKED = -2.0, 0.7, 4
 _A_HOAX, _DENIED = "The story is a hoax or untrue.", "A story or a claim is said to be false."
@@ -46,19 +46,24 @@ class Reading:
 
 @dataclass(frozen=True)
 class Reader:
+    """A passage too far from the claim to count for half is not read, unless the reader is `thorough`.
+
+    All the others are, however many agree: a rumour's repeats rank above its correction.
+    """
+
     stances: ByLanguage[StanceReader]
     kinds: ByLanguage[KindReader]
+    thorough: bool = False
 
     def __call__(self, item: NewsItem, claim: Claim, passages: Sequence[JudgedEvidence]) -> Reading:
         aside = [comparison.why_beside_the_point(passage, claim, item) for passage in passages]
-        plain = [passage for passage, reason in zip(passages, aside, strict=True) if not reason]
-        stances = iter(self._stances(claim, plain))
+        plain = (passage for passage, reason in zip(passages, aside, strict=True) if not reason)
+        near = [passage for passage in plain if self.thorough or _nearness(passage, NEAR_TO_DENY) >= SAYS_SO]
+        read = {id(one): witness_of(one, stance) for one, stance in zip(near, self._stances(claim, near), strict=True)}
         is_copy, witnesses = copies_of(item), []
         for passage, reason in zip(passages, aside, strict=True):
-            if reason:
-                witnesses.append(Witness(passage, caveat=reason))
-            else:
-                witnesses.append(_guarded(witness_of(passage, next(stances)), claim, item, is_copy))
+            witness = read.get(id(passage)) or Witness(passage, unread=True)
+            witnesses.append(Witness(passage, caveat=reason) if reason else _guarded(witness, claim, item, is_copy))
         witnesses = _newest_first(_each_page_as_a_whole(witnesses))
         return Reading(claim, witnesses, *self._together(claim, witnesses))
 
@@ -135,13 +140,13 @@ def _in_english(claim: Claim, *passages: JudgedEvidence) -> bool:
 
 def witness_of(passage: JudgedEvidence, stance: Stance) -> Witness:
     """The entailment model knows whether all of a claim follows, and the probe in what voice it is said."""
-    denies = stance.denies * _nearness(passage, _NEAR_TO_DENY)
+    denies = stance.denies * _nearness(passage, NEAR_TO_DENY)
     if passage.context:
         # It was kept as a possible denial. Its context has been read already.
         return Witness(passage, denies=denies)
     own_voice, near = 1 - stance.relays - stance.denies, _nearness(passage, _NEAR)
     contradicts = (stance.contradicts * stance.contradiction) ** 0.5
-    entails = stance.entailment * own_voice * _nearness(passage, _NEAR_TO_DENY)
+    entails = stance.entailment * own_voice * _nearness(passage, NEAR_TO_DENY)
     return Witness(passage, entails, stance.asserts * near, stance.relays * near, denies, contradicts * near)
 
 

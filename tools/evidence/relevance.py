@@ -10,6 +10,7 @@ from dkfnd.item import Evidence
 from dkfnd.report import Claim, JudgedEvidence
 from dkfnd.tools.claims.kinds import KindReader
 from dkfnd.tools.evidence.documents import Document, documents_of
+from dkfnd.tools.evidence.reading import NEAR_TO_DENY
 from dkfnd.tools.kg.plausibility import GraphPlausibility
 from dkfnd.tools.models.pairs import CrossEncoder
 from dkfnd.tools.search.gather import SUPPLIED
@@ -21,17 +22,20 @@ from dkfnd.tools.text.words import coverage, match_scores, stem_pairs, stems
 
 
 class _Effort(NamedTuple):
-    """How many documents are ranked and read, how many denials besides, and the least relevance, in logits."""
+    """Of how many documents passages are ranked, how many are then read, and the least relevance, in logits."""
 
+    documents: int
     ranked: int
     read: int
     denials: int
     least: float
 
 
-_CLOSELY = _Effort(ranked=32, read=12, denials=5, least=-6.0)
-_FOR_DENIALS = _Effort(ranked=16, read=4, denials=3, least=-2.0)
-_BRIEFLY = _Effort(ranked=6, read=2, denials=0, least=1.0)
+_CLOSELY = _Effort(documents=32, ranked=48, read=12, denials=5, least=-6.0)
+_FOR_DENIALS = _Effort(documents=16, ranked=16, read=4, denials=3, least=-2.0)
+_BRIEFLY = _Effort(documents=6, ranked=8, read=2, denials=0, least=1.0)
+# In characters. An article has many passages to be read, and on the dev files shorter ones serve it as well.
+_WINDOW, _FOR_AN_ARTICLE = 320, 200
 _PASSAGES_RANKED = 12
 _ACROSS_LANGUAGES = 3
 _UNREADABLE_SHOWN = 2
@@ -64,7 +68,8 @@ class RelevanceJudge:
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
         if not claims:
             return []
-        every = documents_of(found, self.sites, claims[0].language)
+        has_side_claims = any(not claim.must_hold and claim.said_in is None for claim in claims)
+        every = documents_of(found, self.sites, claims[0].language, _FOR_AN_ARTICLE if has_side_claims else _WINDOW)
         documents, unreadable = _by_readability([one for one in every if one.passages and not one.about.rating])
         texts = ([with_title(one.passage(span)) for span in one.passages] for one in documents)
         held = [[stems(text) | stem_pairs(text) for text in passages] for passages in texts]
@@ -88,11 +93,16 @@ class RelevanceJudge:
         wanted |= stem_pairs(claim.statement) if len(wanted) <= _FEW_WORDS else set()
         scores = iter(match_scores(wanted, [found for passages in held for found in passages]))
         matched = [sorted((-next(scores), span) for span in one.passages) for one in documents]
-        nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.ranked]
+        nearest = sorted(range(len(documents)), key=lambda at: matched[at][0][0])[: effort.documents]
         each = max(2, _PASSAGES_RANKED // max(1, len(nearest)))
+        own = [at for at in nearest if documents[at].about.language == claim.language]
+        likeliest = sorted((score, at, span) for at in own for score, span in matched[at][:each])
+        found = likeliest[: max(effort.ranked, each)]
         # Across languages few words are shared, so the reranker must see more.
-        counts = [each if one.about.language == claim.language else _ACROSS_LANGUAGES * each for one in documents]
-        chosen = [(documents[at], span) for at in sorted(nearest) for _, span in matched[at][: counts[at]]]
+        found += [
+            (0, at, span) for at in nearest if at not in own for _, span in matched[at][: _ACROSS_LANGUAGES * each]
+        ]
+        chosen = [(documents[at], span) for _, at, span in sorted(found, key=lambda one: one[1])]
         relevances = self._relevances(claim, [document.passage(span) for document, span in chosen])
         candidates = [_Candidate(*one, relevance) for one, relevance in zip(chosen, relevances, strict=True)]
         best: list[_Candidate] = []
@@ -152,7 +162,7 @@ def _denials(claim: Claim, ranked: Sequence[_Candidate], tones: _Tones, effort: 
         document = one.document
         read = [other.span for other in ranked[: effort.read] if other.document is document][:1]
         unread = [s for s in document.sentences if not any(start <= s.start and s.end <= end for start, end in read)]
-        if not unread or document.about.rank in found or (read and one.relevance < _ON_THE_CLAIM):
+        if not unread or document.about.rank in found or one.relevance < (_ON_THE_CLAIM if read else NEAR_TO_DENY):
             continue
         tone = tones(document, one.span)
         scored = [

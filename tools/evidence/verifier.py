@@ -219,6 +219,8 @@ def unsettled(claim: Claim, reason: Reason, explanation: str) -> JudgedClaim:
 
 
 def _marked(witness: Witness) -> JudgedEvidence:
+    if witness.unread:
+        return witness.passage
     stance: Stance = "refutes" if witness.against > SAYS_SO else "supports" if witness.entails > SAYS_SO else "neutral"
     caveat = witness.caveat or ("is from a site whose word does not count" if witness.is_bad else "")
     return witness.passage.model_copy(update={"stance": stance, "hearsay": witness.relays > SAYS_SO, "caveat": caveat})

@@ -26,6 +26,7 @@ class Witness:
     denies: float = 0.0
     contradicts: float = 0.0
     caveat: str = ""
+    unread: bool = False
 
     @property
     def against(self) -> float:

@@ -67,9 +67,11 @@ def as_a_guess(outside: Outside) -> Outside:
 
 
 def cannot_matter(claim: Claim, judged: Sequence[JudgedClaim]) -> bool:
-    """A side claim, once the central one is shown to be false."""
-    is_fake = judged and truth_of(judged[0]) is False
-    return bool(is_fake) and not claim.must_hold and claim.said_in is None
+    """A side claim, once the central one is shown to be false; and a minor one, unless that is shown to be true."""
+    if not judged or claim.must_hold or claim.said_in is not None:
+        return False
+    truth = truth_of(judged[0])
+    return truth is False or (truth is None and claim.importance == "minor")
 
 
 def truth_of(claim: JudgedClaim) -> bool | None:
