@@ -22,6 +22,8 @@ _LARGEST_WEIGHT = 110
 _LARGEST_INPUT = 126
 _ZERO = 128
 _ROWS_AT_ONCE = 256
+CALLS_BEFORE_PACKING = 16
+_WORTH_PACKING = 2**20
 _latest = threading.local()
 
 Product = Callable[[Tensor], Tensor]
@@ -45,9 +47,9 @@ class Int8Linear(nn.Module):
         self._product, self._bias, self._block = kernel(weights, scales), bias, math.gcd(weights.shape[1], block)
 
     @classmethod
-    def of(cls, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK, *, many_rows: bool = False) -> Self:
+    def of(cls, linear: nn.Linear, dtype: torch.dtype, block: int = BLOCK, *, lazily: bool = False) -> Self:
         bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
-        return cls(*rounded(linear.weight, block), bias, block, kernel_for(many_rows=many_rows))
+        return cls(*rounded(linear.weight, block), bias, block, kernel_for(lazily=lazily))
 
     def forward(self, rows: Tensor) -> Tensor:
         scaled, scales = _scaled(rows, self._block)
@@ -70,20 +72,29 @@ def _rounded(weight: Tensor, block: int) -> tuple[Tensor, Tensor]:
     return rotated.div_(scales[:, None]).round_().to(torch.int8), scales
 
 
-def kernel_for(*, many_rows: bool) -> Kernel:
-    """Packing weights takes seconds, and with VNNI it pays only on the few rows of a decoder.
-
-    Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it.
-    """
+def kernel_for(*, lazily: bool) -> Kernel:
+    """Without VNNI, FBGEMM is several times faster on a few rows. But torch has said that it will drop it."""
     if has_vnni():
-        return unpacked if many_rows else by_onednn
+        return PackedOnceUsed if lazily else by_onednn
     has_fbgemm = hasattr(torch, "_make_per_channel_quantized_tensor")
     return by_fbgemm if has_fbgemm and torch.backends.quantized.engine in ("x86", "fbgemm") else by_onednn
 
 
-def unpacked(weight: Tensor, scales: Tensor) -> Product:
-    """Mapped weights are read where they lie, so processes share them."""
-    return lambda rows: torch._int_mm(rows.to(torch.int8), weight.T).to(rows.dtype).mul_(scales.to(rows.dtype))
+class PackedOnceUsed:
+    """Packing a large model takes over a second, and saves about a fifteenth of that in each call.
+
+    So a single check reads mapped weights where they lie. Both ways give the same bits.
+    """
+
+    def __init__(self, weight: Tensor, scales: Tensor) -> None:
+        self._weight, self._scales, self._calls = weight, scales, 0
+        self._product: Product = lambda rows: torch._int_mm(rows.to(torch.int8), weight.T).to(rows.dtype)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        self._calls += 1
+        if self._calls == CALLS_BEFORE_PACKING and self._weight.numel() >= _WORTH_PACKING:
+            self._product = by_onednn(self._weight, torch.ones_like(self._scales))
+        return self._product(rows).mul_(self._scales.to(rows.dtype))
 
 
 def by_fbgemm(weight: Tensor, scales: Tensor) -> Product:

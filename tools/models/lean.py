@@ -40,7 +40,7 @@ class Shape(NamedTuple):
 
 class LeanEncoder:
     def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
-        self._shape, kernel = shape, kernel_for(many_rows=True)
+        self._shape, kernel = shape, kernel_for(lazily=True)
         self._products = {
             name: Int8Linear(
                 weights[f"{name}.integers"], weights[f"{name}.scales"], weights[f"{name}.bias"], BLOCK, kernel
@@ -99,4 +99,4 @@ class LeanEncoder:
     def _logits(self, opening: Tensor) -> Tensor:
         weights = self._weights
         pooled = ACTIVATIONS[self._shape.pooling](weights["pooled.weight"] @ opening.float() + weights["pooled.bias"])
-        return weights["labels.weight"] @ pooled + weights["labels.bias"]
+        return functional.linear(pooled, weights["labels.weight"], weights["labels.bias"])

@@ -15,7 +15,7 @@ from dkfnd.tools.runtime import journal
 _TYPICAL_ROWS = 256
 _BYTES_MAPPED = 10**9
 _PROJECTIONS = ("_proj", "query", "key", "value", "dense")
-_FOR_MANY_ROWS = partial(int8.Int8Linear.of, many_rows=True)
+_IN_INTEGERS = (int8.Int8Linear.of, partial(int8.Int8Linear.of, lazily=True))
 
 
 class _PackedLinear(nn.Module):
@@ -38,10 +38,9 @@ def load_packed(kind: Any, folder: str, device: str | None, *, integers: bool) -
     return cores.run(lambda: packed(load().to(place)))
 
 
-def has_integers(place: torch.device, *, many_rows: bool = False) -> bool:
+def has_integers(place: torch.device) -> bool:
     usable = place.type == "cpu" and int8.is_supported()
-    layer = _FOR_MANY_ROWS if many_rows else int8.Int8Linear.of
-    return usable and cores.run(lambda: works(layer, half_precision(place)))
+    return usable and cores.run(lambda: all(works(layer, half_precision(place)) for layer in _IN_INTEGERS))
 
 
 def packed(model: nn.Module) -> nn.Module:

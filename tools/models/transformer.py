@@ -56,7 +56,7 @@ class Transformer(Generic[R]):
 
     def __init__(self, folder: str, wanted: Wanted, read: Callable[[Read], R]) -> None:
         place = best_device(wanted.device)
-        lean = wanted.precision == "integers" and prepared.is_lean(folder) and has_integers(place, many_rows=True)
+        lean = wanted.precision == "integers" and prepared.is_lean(folder) and has_integers(place)
         self._network, self._about = _lean(folder, wanted) if lean else _stock(folder, wanted)
         self._tokenizer = Tokenizer.from_str(self._about.pop("tokenizer"))
         self._tokenizer.enable_truncation(wanted.longest)

@@ -45,17 +45,30 @@ def queued(callers):
     ("kernel", "dtype"),
     [
         (int8.by_fbgemm, torch.float32),
-        *((kernel, half_precision(torch.device("cpu"))) for kernel in (int8.by_onednn, int8.unpacked)),
+        *((kernel, half_precision(torch.device("cpu"))) for kernel in (int8.by_onednn, int8.PackedOnceUsed)),
     ],
 )
 def test_an_integer_product_is_close_even_with_an_outlying_channel(kernel, dtype, monkeypatch):
-    monkeypatch.setattr(int8, "kernel_for", lambda many_rows: kernel)
+    monkeypatch.setattr(int8, "kernel_for", lambda lazily: kernel)
     torch.manual_seed(0)
     linear, rows = torch.nn.Linear(256, 64), torch.randn(2, 9, 256)
     rows[..., 3] *= 100
     with torch.inference_mode():
         exact, rounded = linear(rows), int8.Int8Linear.of(linear, dtype)(rows.to(dtype))
     assert (rounded - exact).norm() < 0.03 * exact.norm()
+
+
+@pytest.mark.skipif(not int8.has_vnni(), reason="needs a processor with VNNI")
+@pytest.mark.parametrize("dtype", [torch.float32, half_precision(torch.device("cpu"))])
+def test_packing_weights_changes_no_bit_of_a_product(dtype, monkeypatch):
+    packed, pack = [], int8.by_onednn
+    monkeypatch.setattr(int8, "by_onednn", lambda *weights: packed.append(True) or pack(*weights))
+    torch.manual_seed(0)
+    layer, rows = int8.Int8Linear.of(torch.nn.Linear(1024, 1024), dtype, lazily=True), torch.randn(37, 1024).to(dtype)
+    first = layer(rows)
+    assert not packed
+    assert all(torch.equal(layer(rows), first) for _ in range(2 * int8.CALLS_BEFORE_PACKING))
+    assert packed == [True]
 
 
 def test_callers_that_wait_together_share_a_call():
@@ -137,7 +150,7 @@ def test_sentence_vectors_in_integers_agree_with_sentence_transformers(name, tmp
 def test_where_the_kernel_is_wrong_floats_are_used_and_that_is_said(monkeypatch, caplog):
     CrossEncoder(name := Settings.of().reranker, "", "cpu", integers=True)(PAIRS[:1])
     monkeypatch.setattr(
-        int8, "kernel_for", lambda many_rows: lambda weight, scales: lambda rows: rows @ weight.T.to(rows.dtype)
+        int8, "kernel_for", lambda lazily: lambda weight, scales: lambda rows: rows @ weight.T.to(rows.dtype)
     )
     monkeypatch.setattr(packing, "works", works.__wrapped__)
     monkeypatch.setattr(logging.getLogger("dkfnd"), "propagate", True)
