@@ -1,8 +1,9 @@
 """`dkfnd mcp`: the check and the archive's search, over standard input. A caller gives text, and never a setting."""
 
 import asyncio
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -48,4 +49,9 @@ def run_mcp(options: Mapping[str, Any]) -> None:
             with named_failures():
                 return {"checks": await asyncio.to_thread(search_archive, detector.parts, text, limit)}
 
+    def load_models() -> None:
+        with suppress(DkfndError):  # the first check tells its caller
+            detector.load_models()
+
+    threading.Thread(target=load_models, daemon=True).start()
     server.run("stdio")

@@ -106,7 +106,7 @@ def sleep(seconds: float) -> None:
 
 
 @contextmanager
-def holding(lock: "threading.Lock") -> Iterator[None]:
+def holding(lock: "threading.Lock | threading.Semaphore") -> Iterator[None]:
     """For a lock whose holder may sleep: a step that is stopped gives up waiting for it."""
     while not lock.acquire(timeout=0.25):
         stop_if_asked()

@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 
 from dkfnd.item import Evidence
-from dkfnd.tools.search.source import Query, SearchSource
+from dkfnd.tools.search.source import Query, SearchSource, queries_at_once
 from dkfnd.tools.storage.cache import Cache
 
 _PASSAGES = TypeAdapter(list[Evidence])
@@ -18,6 +18,7 @@ class CachedSource:
 
     def __init__(self, source: SearchSource, address: str, cache: Cache, hours: float | None = None) -> None:
         self.name, self._source, self._address, self._cache, self._hours = source.name, source, address, cache, hours
+        self.at_once = queries_at_once(source)
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         def look() -> bytes:

@@ -7,7 +7,7 @@ from dkfnd.errors import InputError, SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
-from dkfnd.tools.search.source import Query, plain_words
+from dkfnd.tools.search.source import AT_ONCE, Query, plain_words
 
 _BAD_KEY = "refused the key; check DKFND_FACTCHECK_KEY, and that the API is enabled for it"
 
@@ -42,7 +42,7 @@ class _Reply(_Part):
 class FactChecks:
     """A result's text is the claim that was checked, and its `rating` is what the fact-checker made of it."""
 
-    name = "factcheck"
+    name, at_once = "factcheck", AT_ONCE
 
     def __init__(self, settings: Settings) -> None:
         if settings.factcheck_key is None:
@@ -54,6 +54,7 @@ class FactChecks:
             timeout=settings.search_timeout,
             patience=settings.search_patience,
             refusals={400: _BAD_KEY, 403: _BAD_KEY},
+            at_once=AT_ONCE,
             per_minute=settings.search_per_minute or USUAL_PER_MINUTE,
         )
 

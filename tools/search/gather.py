@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from dkfnd.errors import DkfndError, StoppedError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.search.screen import Screen
-from dkfnd.tools.search.source import Query, SearchSource
+from dkfnd.tools.search.source import Query, SearchSource, queries_at_once
 from dkfnd.tools.text.dates import period_of
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 SUPPLIED = "supplied"
 
@@ -53,9 +56,7 @@ def gather(
     """
     documents = {_identity(given): given.model_copy(update={"source": SUPPLIED}) for given in item.evidence}
     objection: Callable[[Evidence], str | None] = screen.objections(item, copies=copies)
-    with ThreadPoolExecutor(max(1, len(sources)), "dkfnd-search") as pool:
-        asked = [pool.submit(copy_context().run, _ask, source, queries, limit) for source in sources]
-    answers = [future.result() for future in asked]
+    answers = _side_by_side(lambda source: _ask(source, queries, limit), [*sources], len(sources))
     texts = {given.text for given in item.evidence}
     left_out: dict[str, set[str]] = defaultdict(set)
     for results in zip_longest(*(answer.results for answer in answers), fillvalue=[]):
@@ -87,18 +88,27 @@ def _identity(found: Evidence) -> tuple[str, ...]:
 
 def _ask(source: SearchSource, queries: Sequence[Query], limit: int) -> _Answers:
     """A source that is down has had its tries, and would only make each further query wait as long."""
-    results: list[list[Evidence]] = []
-    for query in queries:
+    failures: list[str] = []
+
+    def answer(query: Query) -> list[Evidence]:
         journal.stop_if_asked()
         try:
-            results.append([_credited(found, source) for found in source.search(query, limit)])
+            return [] if failures else [_credited(found, source) for found in source.search(query, limit)]
         except StoppedError:
             raise
         except DkfndError as error:
-            return _Answers(results, str(error))
+            failures.append(str(error))
         except Exception as error:  # noqa: BLE001 - a user's source may raise anything, with a key in its text
-            return _Answers(results, f"Searching {source.name} failed with {type(error).__name__}.")
-    return _Answers(results)
+            failures.append(f"Searching {source.name} failed with {type(error).__name__}.")
+        return []
+
+    return _Answers(_side_by_side(answer, queries, queries_at_once(source)), next(iter(failures), None))
+
+
+def _side_by_side(work: Callable[[T], R], inputs: Sequence[T], most: int) -> list[R]:
+    with ThreadPoolExecutor(max(1, most), "dkfnd-search") as pool:
+        futures = [pool.submit(copy_context().run, work, one) for one in inputs]
+    return [future.result() for future in futures]
 
 
 def _credited(found: Evidence, source: SearchSource) -> Evidence:

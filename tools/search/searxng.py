@@ -6,7 +6,7 @@ from dkfnd.errors import InputError, SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
-from dkfnd.tools.search.source import Query
+from dkfnd.tools.search.source import AT_ONCE, Query
 
 _LIMITED = "has its limiter on, which allows 4 such requests an hour; add this machine to pass_ip in its limiter.toml"
 
@@ -24,7 +24,7 @@ class _Reply(BaseModel):
 
 
 class SearXng:
-    name = "searxng"
+    name, at_once = "searxng", AT_ONCE
 
     def __init__(self, settings: Settings) -> None:
         if settings.searxng_url is None:
@@ -35,6 +35,7 @@ class SearXng:
             timeout=settings.search_timeout,
             patience=settings.search_patience,
             refusals={403: "refused the request; add json to search.formats in its settings.yml", 429: _LIMITED},
+            at_once=AT_ONCE,
             per_minute=settings.search_per_minute or USUAL_PER_MINUTE,
         )
 

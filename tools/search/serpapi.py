@@ -8,7 +8,7 @@ from dkfnd.errors import InputError, SearchError
 from dkfnd.item import Evidence
 from dkfnd.settings import Settings
 from dkfnd.tools.search.service import USUAL_PER_MINUTE, JsonService
-from dkfnd.tools.search.source import Query
+from dkfnd.tools.search.source import AT_ONCE, Query
 from dkfnd.tools.text.dates import understood
 from dkfnd.tools.text.languages import country_of
 
@@ -36,7 +36,7 @@ class _Reply(BaseModel):
 
 
 class SerpApi:
-    name = "serpapi"
+    name, at_once = "serpapi", AT_ONCE
 
     def __init__(self, settings: Settings) -> None:
         key = settings.serpapi_key
@@ -49,6 +49,7 @@ class SerpApi:
             timeout=settings.search_timeout,
             patience=settings.search_patience,
             refusals=_REFUSALS,
+            at_once=AT_ONCE,
             per_minute=settings.search_per_minute or USUAL_PER_MINUTE,
         )
 

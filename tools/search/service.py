@@ -46,13 +46,14 @@ class JsonService:
         refusals: Mapping[int, str],
         user_agent: str = "dkfnd",
         per_minute: int | None = None,
+        at_once: int = 1,
         is_busy: Callable[[dict[str, Any]], bool] = lambda reply: False,
     ) -> None:
         self._name, self._url, self._refusals, self._is_busy = name, url, refusals, is_busy
         self._timeout, self._patience = timeout, patience
         # SearXNG's limiter refuses a client that names no language.
         self._headers = {"User-Agent": user_agent, "Accept-Language": "en, *;q=0.5"}
-        self._limiter = RateLimiter(name, per_minute)
+        self._limiter = RateLimiter(name, per_minute, at_once=at_once)
 
     def at(self, url: str) -> Self:
         """The same service at another address, under the same limit of rate."""

@@ -7,6 +7,8 @@ from typing import Protocol, runtime_checkable
 from dkfnd.item import Evidence, NewsItem
 
 ARCHIVE = "archive"
+# Requests that are open at once to a search engine. Wikimedia asks for one.
+AT_ONCE = 3
 # Google reads no more.
 _MOST_WORDS = 32
 OF_A_DENIAL = ("false", "hoax", "denies", "fake", "debunked", "untrue", "satire", "fabricated", "myth", "correction")
@@ -58,3 +60,8 @@ def plain_words(term: str) -> str:
     """A term with nothing left that a search engine reads as an operator: marks, or AND, OR and NOT."""
     words = re.findall(r"[^\s!-/:-@\[-`{-~“”«»„]+(?:['.,-][^\W_]+)*", term)
     return " ".join(word.lower() if word in ("AND", "OR", "NOT", "AROUND") else word for word in words)
+
+
+def queries_at_once(source: SearchSource) -> int:
+    """Of one item's queries. A source that does not say, by an attribute `at_once`, is asked one after another."""
+    return int(getattr(source, "at_once", 1))

@@ -9,7 +9,7 @@ from dkfnd.settings import Settings
 from dkfnd.tools.runtime import journal
 from dkfnd.tools.runtime.rate_limiter import RateLimiter
 from dkfnd.tools.runtime.retries import Setback, retried
-from dkfnd.tools.search.source import Query
+from dkfnd.tools.search.source import AT_ONCE, Query
 from dkfnd.tools.text.languages import country_of
 
 _PER_MINUTE = 20
@@ -19,11 +19,11 @@ _ENGINES = {"news": "duckduckgo,yahoo", "text": "duckduckgo,startpage,yahoo"}
 
 
 class Web:
-    name = "web"
+    name, at_once = "web", AT_ONCE
 
     def __init__(self, settings: Settings) -> None:
         self._timeout = max(1, round(settings.search_timeout))
-        self._limiter = RateLimiter("web search", settings.search_per_minute or _PER_MINUTE)
+        self._limiter = RateLimiter("web search", settings.search_per_minute or _PER_MINUTE, at_once=AT_ONCE)
 
     def search(self, query: Query, limit: int) -> list[Evidence]:
         """News and pages in turns. One of the two failing is only a note."""
@@ -58,11 +58,11 @@ class Web:
         from ddgs.exceptions import DDGSException
 
         def request() -> list[dict[str, Any]]:
-            self._limiter.wait()
             try:
                 search = getattr(ddgs.DDGS(timeout=self._timeout), kind)
                 region = f"{country_of(query.language)}-{query.language}"
-                return list(search(query.words, region=region, max_results=limit, backend=_ENGINES[kind]))
+                with self._limiter.turn():
+                    return list(search(query.words, region=region, max_results=limit, backend=_ENGINES[kind]))
             except DDGSException as error:
                 if "no results" in str(error).lower():
                     return []

@@ -1,5 +1,6 @@
 import datetime
 import threading
+import time
 from types import SimpleNamespace
 
 import ddgs
@@ -130,6 +131,24 @@ def test_sources_are_asked_side_by_side_and_one_that_is_down_is_asked_once():
     assert sorted(asked) == ["down", "up", "up"]
 
 
+@pytest.mark.parametrize(("name", "most"), [("searxng", 3), ("wikipedia", 1)])
+def test_a_slow_engine_gets_queries_side_by_side_and_their_order_is_kept(name, most, server, tmp_path):
+    open_now, seen = [], []
+
+    def slowly(request):
+        words = request.query.get("q") or request.query["gsrsearch"]
+        open_now.append(words)
+        time.sleep(0.4 if words == "w0" else 0.2)
+        seen.append(len(open_now))
+        open_now.remove(words)
+        return Reply({"results": [{"content": words}]}) if name == "searxng" else wikipedia_page(words, words)
+
+    server.replies, asked = [slowly], [f"w{number}" for number in range(5)]
+    slow = source(name, Cache(tmp_path), **{f"{name}_url": server.url})
+    documents, failures = gather(ITEM, [Query((words,), ITEM) for words in asked], [slow], Screen(), 8)
+    assert ([found.text for found in documents], failures, max(seen)) == (asked, [], most)
+
+
 def test_a_query_for_denials_adds_its_words_and_costs_wikipedia_no_request(server):
     query = Query(("dam",), ITEM, "word " * 40, denials=True)
     assert (len(query.words.split()), query.words.split()[-1]) == (32, "denies")
@@ -162,6 +181,7 @@ def test_a_request_past_the_rate_waits_and_says_so(monkeypatch):
     limit = pace.RateLimiter("the source", 2)
     with journal.keeping(journal.Journal(lambda kind, text: told.append(text))):
         for _ in range(3):
-            limit.wait()
+            with limit.turn():
+                pass
     assert waits == [pytest.approx(60, abs=1)]
     assert "the source" in told[0]
