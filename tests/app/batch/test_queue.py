@@ -4,6 +4,7 @@ import csv
 
 import openpyxl
 import pytest
+from playwright.sync_api import expect
 
 from dkfnd.app.batch.ledger import Ledger, Outcome
 from dkfnd.tools.readers.row import named_row
@@ -58,6 +59,17 @@ def test_the_queue_searches_the_items_and_their_columns_and_says_what_was_not_ch
             (0, "0"),
         ]
         assert queue.locator("a[href='https://posts.example/1']").count() == 1
+
+
+def test_the_end_of_a_long_queue_can_be_found_and_reached(dkfnd, tmp_path):
+    rows = [{"text": f"The mill of miller{number}x fell."} for number in range(260)]
+    dkfnd("batch", write_rows(tmp_path / "in.jsonl", rows), "--out", tmp_path / "queue.html", "--search", "none")
+    with browser_page() as queue:
+        queue.goto((tmp_path / "queue.html").as_uri())
+        (last := queue.locator(".entry").last).locator("summary").click()
+        assert "miller259x" in last.locator(".article").inner_text()
+        queue.get_by_label("Filter by words").fill("miller200x")
+        expect(queue.locator(".headline", has_text="miller200x")).to_be_in_viewport()
 
 
 def test_a_workbook_keeps_its_sheets_links_and_formats(dkfnd, tmp_path, server, monkeypatch):
