@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from dkfnd.evals.benchmark import commands, entailment, models, quality, serving, stores
+from dkfnd.evals.benchmark import commands, entailment, models, quality, serving, stores, ways
 from dkfnd.evals.benchmark.costs import processor
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
@@ -23,6 +23,8 @@ ROWS = {
         commands.startup,
         commands.batch,
         commands.server,
+        ways.ways,
+        ways.slow,
         stores.queries,
         stores.graph,
     )
@@ -35,7 +37,7 @@ def main() -> None:
     parser.add_argument("row", choices=ROWS)
     parser.add_argument("items", type=Path, nargs="*", help="Files of items.")
     parser.add_argument("--count", type=int, default=10, help="How many of them, drawn with a fixed seed.")
-    for option in ("examples", "kg", "llm", "encoder"):
+    for option in ("examples", "kg", "llm", "encoder", "fake-rate", "pictures"):
         parser.add_argument(f"--{option}")
     parser.add_argument("--search", default="none")
     options = vars(parser.parse_args())

@@ -9,9 +9,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -24,7 +24,7 @@ _CLIENTS = 20
 
 
 def as_arguments(options: Figures) -> list[str]:
-    return [word for name, value in options.items() for word in (f"--{name}", str(value))]
+    return [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", str(value))]
 
 
 def startup(items: Sequence[NewsItem], options: Figures) -> Figures:
@@ -59,14 +59,24 @@ def batch(items: Sequence[NewsItem], options: Figures) -> Figures:
 
 def server(items: Sequence[NewsItem], options: Figures) -> Figures:
     """Twenty clients at once, each of which waits as it is told to after a 429. Memory is read from Linux's /proc."""
+    with serving(options) as (client, process):
+        return _under_load(client, items, Path(f"/proc/{process}/statm"))
+
+
+@contextmanager
+def serving(options: Figures) -> Iterator[tuple[httpx.Client, int]]:
+    """A client of `dkfnd serve` once its models are loaded, and the number of that process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [DKFND, "serve", "--port", str(port), *as_arguments(options)]
-    with subprocess.Popen(command) as process, httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600) as client:
+    with (
+        subprocess.Popen(command, stdout=sys.stderr) as process,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600) as client,
+    ):
         try:
             while process.poll() is None and _models(client) == "loading":
                 time.sleep(0.5)
-            return _under_load(client, items, Path(f"/proc/{process.pid}/statm"))
+            yield client, process.pid
         finally:
             process.terminate()
 
