@@ -3,6 +3,7 @@
 Baselines run on the thread that owns the cores, as any other thread would be slowed by its workers.
 """
 
+import math
 import statistics
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,8 @@ from dkfnd.graph.detector import Detector
 from dkfnd.item import NewsItem
 from dkfnd.tools.llm.local import LocalModel
 from dkfnd.tools.models import cores
+
+_STOCK_PROMPTS = 13
 
 
 def _loaded(**options: Any) -> Detector:
@@ -54,7 +57,10 @@ def examples(items: Sequence[NewsItem], options: Figures) -> Figures:
 
 
 def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
-    """Both presets, against the paper's prompts one by one through ChatHuggingFace over a bfloat16 pipeline."""
+    """Both presets, against the paper's prompts one by one through ChatHuggingFace over a bfloat16 pipeline.
+
+    The stock run, being slow, gets an even sample of the prompts.
+    """
     usual = _loaded(**options)
     default = costs(*timed(lambda: usual.check_many(items)))
     paper = _loaded(**{"llm": usual.parts.llm.name, "encoder": usual.parts.encoder.name, **options, "preset": "paper"})
@@ -76,9 +82,12 @@ def stock(items: Sequence[NewsItem], options: Figures) -> Figures:
     sampling |= {"return_full_text": False, "do_sample": True}
     generator: Any = cores.run(lambda: pipeline("text-generation", name, dtype="bfloat16", **sampling))
     chat = ChatHuggingFace(llm=HuggingFacePipeline(pipeline=generator, model_id=name), model_id=name)
-    replies, seconds = timed(lambda: cores.run(lambda: [chat.invoke(prompt).text for prompt in prompts]))
-    seconds /= len(items)
-    read, written = (sum(len(generator.tokenizer.encode(text)) for text in texts) for texts in (prompts, replies))
-    plain = {"seconds": seconds, "llm_calls": len(prompts) / len(items), "llm_tokens": (read + written) / len(items)}
+    step = math.ceil(len(prompts) / _STOCK_PROMPTS)
+    sample = sorted(prompts, key=len)[step // 2 :: step]
+    replies, seconds = timed(lambda: cores.run(lambda: [chat.invoke(prompt).text for prompt in sample]))
+    tokens = sum(len(generator.tokenizer.encode(text)) for text in (*sample, *replies))
+    calls = len(prompts) / len(items)
+    seconds *= calls / len(sample)
+    plain = {"seconds": seconds, "llm_calls": calls, "llm_tokens": tokens * calls / len(sample), "sample": len(sample)}
     times = {"paper": seconds / tuned["seconds"], "default": seconds / default["seconds"]}
     return {"default": default, "paper": tuned, "stock": plain, "times": times}

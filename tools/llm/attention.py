@@ -14,7 +14,8 @@ from transformers import AttentionInterface, PreTrainedModel
 from dkfnd.tools.models.devices import is_plain_attention_faster
 
 _NAME = "dkfnd"
-_GROWTH = 256
+_GROWTH = 128
+_FEW_TOKENS = 16
 
 
 @dataclass
@@ -29,15 +30,16 @@ class Memory:
         return deepcopy(self)
 
     def with_new(self, layer: int, keys: Tensor, values: Tensor) -> Tensor:
+        """For a few tokens, with the spare room too: it costs less to attend to that than to copy the rest out."""
         _, heads, count, width = keys.shape
         end, held = self.length + count, self.layers.get(layer)
         if held is None or held.shape[3] < end:
-            grown = keys.new_empty(2, 1, heads, end + _GROWTH, width)
+            grown = keys.new_zeros(2, 1, heads, end + _GROWTH, width)
             if held is not None:
                 grown[:, :, :, : self.length] = held[:, :, :, : self.length]
             self.layers[layer] = held = grown
         held[0, :, :, self.length : end], held[1, :, :, self.length : end] = keys, values
-        return held[:, :, :, :end]
+        return held if count <= _FEW_TOKENS else held[:, :, :, :end]
 
 
 class Reader:
@@ -81,21 +83,20 @@ def _attention(module: Any, queries: Tensor, keys: Tensor, values: Tensor, _: An
     counts, memories = given["texts"]
     attended = []
     for memory, own, *new in zip(memories, *(part.split(counts, 2) for part in (queries, keys, values)), strict=True):
-        past_keys, past_values = memory.with_new(module.layer_idx, *new)
-        count = own.shape[2]
-        seen = own.new_ones(count, memory.length + count, dtype=torch.bool).tril(memory.length) if count > 1 else None
-        attended.append(_attended(own, past_keys, past_values, seen, given["scaling"]))
+        held_keys, held_values = memory.with_new(module.layer_idx, *new)
+        attended.append(_attended(own, held_keys, held_values, memory.length, given["scaling"]))
     return torch.cat(attended, dim=2).transpose(1, 2).contiguous(), None
 
 
-def _attended(queries: Tensor, keys: Tensor, values: Tensor, seen: Tensor | None, scale: float) -> Tensor:
+def _attended(queries: Tensor, keys: Tensor, values: Tensor, past: int, scale: float) -> Tensor:
+    """Each query sees the `past` keys, and those that follow up to its own."""
+    _, _, count, width = queries.shape
+    seen = queries.new_ones(count, keys.shape[2], dtype=torch.bool).tril(past)
     if not is_plain_attention_faster(queries.device, queries.dtype):
         return scaled_dot_product_attention(queries, keys, values, seen, scale=scale, enable_gqa=True)
-    _, _, count, width = queries.shape
     # The heads that share keys are laid end to end.
     scores = (queries * scale).reshape(1, keys.shape[1], -1, width) @ keys.mT
-    if seen is not None:
-        scores.view(-1, count, keys.shape[2])[:, :, -count:].masked_fill_(~seen[:, -count:], -torch.inf)
+    scores.view(-1, count, keys.shape[2])[:, :, past:].masked_fill_(~seen[:, past:], -torch.inf)
     return (scores.softmax(dim=-1) @ values).view(queries.shape)
 
 
