@@ -88,6 +88,22 @@ def test_an_echoed_hoax_loses_to_one_good_denial_however_low_it_ranks():
     assert "supports" in stances
 
 
+def test_later_news_is_read_however_many_good_sources_agree_above_it():
+    told = ("Ann Lee will direct", "Ann Lee is to direct", "Ann Lee has signed to direct", "Ann Lee will be directing")
+    sites = ("bbc.com", "nytimes.com", "theguardian.com", "washingtonpost.com", "reuters.com")
+    texts = [f"{words} the new film about the Orrin dam." for words in told] + ["Ann Lee has quit the Orrin film."]
+    found = [{"text": text, "url": f"https://www.{site}/lee"} for text, site in zip(texts, sites, strict=True)]
+    read = check("Ann Lee will direct the new film about the Orrin dam.", *found).outside.evidence
+    assert (read[-1].quote, read[-1].stance) == (texts[-1], "refutes")
+
+
+def test_a_passage_too_far_from_the_claim_to_count_is_not_read_unless_it_was_supplied():
+    far = {"text": "Tom Berg bakes bread in Oslo, where the ovens are lit at four.", "url": "https://bread.example/1"}
+    searched, supplied = check(DEAD, far, DENIAL), Detector(search="none").check({"text": DEAD, "evidence": [far]})
+    (unread,), (read,) = ([p for p in r.outside.evidence if p.url == far["url"]] for r in (searched, supplied))
+    assert (searched.verdict, unread.stance, read.stance) == ("fake", "unjudged", "neutral")
+
+
 def test_a_page_that_calls_the_story_a_hoax_in_other_words_withholds_real():
     claim = "A priest in Orrin was revived after 48 minutes without a pulse."
     told = "An Orrin priest came back to life after his heart had stopped for 48 minutes, doctors at the clinic said."

@@ -1,7 +1,9 @@
+from itertools import product
+
 import pytest
 
 from dkfnd.report import Inside, JudgedClaim, Outside, Site, Unchecked
-from dkfnd.tools.verdict.findings import verdict_on
+from dkfnd.tools.verdict.findings import cannot_matter, verdict_on
 from dkfnd.tools.verdict.sides import weigh_sides
 
 S, R, N = "supported", "refuted", "not_enough"
@@ -82,3 +84,13 @@ def test_examples_that_do_not_apply_yield_to_any_evidence_that_was_read(p_outsid
     inside = Inside(verdict="real", p_fake=0.1, explanation="By style.", guess=True)
     outside = Outside(verdict="fake", p_fake=p_outside, explanation="By a source.", guess=True)
     assert weigh_sides(None, inside, outside).verdict == verdict
+
+
+def test_a_claim_is_passed_over_only_where_no_finding_on_it_could_change_the_verdict():
+    passed_over = set()
+    for stance, denied, importance in product((S, R, N), (False, True), ("essential", "major", "minor")):
+        first = central(stance, denied=denied)
+        if cannot_matter(claim(N, importance), [first]):
+            assert len({verdict_on([first, claim(other, importance)]).verdict for other in (S, R, N)}) == 1
+            passed_over.add((verdict_on([first]).verdict, importance))
+    assert passed_over == {("fake", "major"), ("fake", "minor"), ("unverified", "minor")}
