@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dkfnd.evals.benchmark import commands, entailment, models, quality, serving, stores, ways
 from dkfnd.evals.benchmark.costs import processor
+from dkfnd.item import LINK
 from dkfnd.tools.readers.items import item_of
 from dkfnd.tools.readers.rows import read_rows
 
@@ -43,6 +44,8 @@ def main() -> None:
     options = vars(parser.parse_args())
     row, count = ROWS[options.pop("row")], options.pop("count")
     items = [item_of(found) for file in options.pop("items") for found in read_rows(file)]
+    # A post that only points at a link would have it fetched.
+    items = [item.model_copy(update={"text": LINK.sub("", item.text)}) for item in items if not item.is_link]
     random.Random(0).shuffle(items)
     figures = row(items[:count], {name: value for name, value in options.items() if value})
     print(json.dumps({**figures, "processor": processor()}, indent=2))

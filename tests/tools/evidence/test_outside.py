@@ -98,7 +98,7 @@ def test_later_news_is_read_however_many_good_sources_agree_above_it():
 
 
 def test_a_passage_too_far_from_the_claim_to_count_is_not_read_unless_it_was_supplied():
-    far = {"text": "Tom Berg bakes bread in Oslo, where the ovens are lit at four.", "url": "https://bread.example/1"}
+    far = {"text": "Berg is a village in Norway.", "url": "https://maps.example/1"}
     searched, supplied = check(DEAD, far, DENIAL), Detector(search="none").check({"text": DEAD, "evidence": [far]})
     (unread,), (read,) = ([p for p in r.outside.evidence if p.url == far["url"]] for r in (searched, supplied))
     assert (searched.verdict, unread.stance, read.stance) == ("fake", "unjudged", "neutral")
