@@ -90,7 +90,7 @@ class LeanEncoder:
             back = keys.bmm(self._weights[f"{layer}.distance_queries"][:, near].mT)
             scores += forth.as_strided(scores.shape, (length * wide, wide - 1, 1), length - 1)
             scores += back.as_strided(scores.shape, (length * wide, 1, wide - 1), length - 1).contiguous()
-        return scores.softmax(dim=-1).bmm(values).transpose(0, 1).reshape(length, -1)
+        return torch.bmm(scores.softmax(dim=-1), values).transpose(0, 1).reshape(length, -1)
 
     def _normed(self, name: str, rows: Tensor) -> Tensor:
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
