@@ -12,4 +12,6 @@ def test_a_small_model_no_longer_gives_every_item_one_label(warm):
     reports = Detector(preset="paper", examples=rows[::2], search="none", **options).check_many(rows)
     # This model's odds differ between items by little more than its rounding, so eight could all fall on one side.
     assert {report.verdict for report in reports} == {"fake", "real"}
+    unseen = [report.p_fake for report in reports[1::2]]
+    assert sum(unseen) / len(unseen) == pytest.approx(0.5, abs=0.15)
     assert any("leaning" in note for note in reports[0].notes)
