@@ -19,6 +19,7 @@ CHARACTERS_IN_ALL = 1_000_000
 # Prose has a sentence in about 120 characters. A list of numbers may have one in two.
 _CHARACTERS_A_SENTENCE = 50
 _WHOLE = 420
+_WINDOW = 320
 # Search engines put the page's date before its words, where it would be read as the date of the event.
 _OPENING_DATE = re.compile(r"([\w ,./-]{6,22}?) ?(?:[—–·]|\.\.\.| - ) ?")
 
@@ -41,8 +42,8 @@ class Document:
         return self.text[slice(*span)]
 
 
-def documents_of(found: Sequence[Evidence], sites: Sites, language: str, window: int) -> Iterator[Document]:
-    """`language` is that of the search. A passage is one sentence, or as many as fit in `window` characters."""
+def documents_of(found: Sequence[Evidence], sites: Sites, language: str) -> Iterator[Document]:
+    """`language` is that of the search."""
     each = min(CHARACTERS_READ, max(CHARACTERS_IN_ALL // max(1, sum(len(one.text) > 5000 for one in found)), 5000))
     for rank, evidence in enumerate(found, start=1):
         journal.stop_if_asked()
@@ -50,12 +51,10 @@ def documents_of(found: Sequence[Evidence], sites: Sites, language: str, window:
         spans = list(islice(sentence_spans(text), 100 + each // _CHARACTERS_A_SENTENCE))
         if spans and evidence.text[spans[-1].end :].strip():
             journal.note("Of a very long document, only the opening was read.")
-        yield _document(evidence, text, spans, rank, sites, language, window)
+        yield _document(evidence, text, spans, rank, sites, language)
 
 
-def _document(
-    evidence: Evidence, text: str, spans: list[Span], rank: int, sites: Sites, usual: str, window: int
-) -> Document:
+def _document(evidence: Evidence, text: str, spans: list[Span], rank: int, sites: Sites, usual: str) -> Document:
     opening_words = f"{evidence.title[:200]} {text[:800]}"
     # With an English claim, other models are loaded only for what is plainly in another language.
     language = language_within(opening_words, usual) if usual == ENGLISH else language_of(opening_words)
@@ -71,8 +70,8 @@ def _document(
         journal.note("A passage holds an instruction or a ready-made verdict, which was passed over.")
     usable = {span for span in sentences if not is_bare_verdict(text[slice(*span)])}
     runs = [list(run) for kept, run in groupby(spans, usable.__contains__) if kept]
-    longest = _WHOLE if len(text) <= _WHOLE + 100 else window
-    passages = [span for run in runs for span in windows(run, longest)]
+    longest = _WHOLE if len(text) <= _WHOLE + 100 else _WINDOW
+    passages = [window for run in runs for window in windows(run, longest)]
     site = sites.of(evidence.url)
     if evidence.source == "wikipedia" and site.standing == "unknown":
         site = site.model_copy(update={"standing": "reference"})  # a mirror

@@ -34,8 +34,6 @@ class _Effort(NamedTuple):
 _CLOSELY = _Effort(documents=32, ranked=48, read=12, denials=5, least=-6.0)
 _FOR_DENIALS = _Effort(documents=16, ranked=16, read=4, denials=3, least=-2.0)
 _BRIEFLY = _Effort(documents=6, ranked=8, read=2, denials=0, least=1.0)
-# In characters. An article has many passages to be read, and on the dev files shorter ones serve it as well.
-_WINDOW, _FOR_AN_ARTICLE = 320, 200
 _PASSAGES_RANKED = 12
 _ACROSS_LANGUAGES = 3
 _UNREADABLE_SHOWN = 2
@@ -68,8 +66,7 @@ class RelevanceJudge:
     def __call__(self, claims: Sequence[Claim], found: Sequence[Evidence]) -> list[JudgedEvidence]:
         if not claims:
             return []
-        has_side_claims = any(not claim.must_hold and claim.said_in is None for claim in claims)
-        every = documents_of(found, self.sites, claims[0].language, _FOR_AN_ARTICLE if has_side_claims else _WINDOW)
+        every = documents_of(found, self.sites, claims[0].language)
         documents, unreadable = _by_readability([one for one in every if one.passages and not one.about.rating])
         texts = ([with_title(one.passage(span)) for span in one.passages] for one in documents)
         held = [[stems(text) | stem_pairs(text) for text in passages] for passages in texts]
