@@ -41,7 +41,7 @@ def pairs(items: Sequence[NewsItem], options: Figures) -> Figures:
         asked.extend(texts for texts in inputs if encoder == model and len(texts) == 2)
         return encode(encoder, inputs, depth)
 
-    detector.check(items[0])
+    detector.check_many(items[:2])  # Weights are packed only once they have been used for a while.
     with patch.object(CrossEncoder, "__call__", recording):
         reports, seconds = timed(lambda: [detector.check(item) for item in items])
     some = asked[:: max(1, len(asked) // _PAIRS_COMPARED)][:_PAIRS_COMPARED]

@@ -1,5 +1,6 @@
 """The default preset: a calibrated classifier inside, and each claim against its sources outside."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -112,7 +113,8 @@ def outside_steps(parts: Parts) -> OutsideSteps:
     weigh: Weigh = ByPooling(weights)
     extraction = None
     if not parts.llm_is_local:
-        weigh = ByRuling(parts.llm, weights, read, search_again if parts.sources else None)
+        turns = threading.Semaphore(parts.concurrency)
+        weigh = ByRuling(parts.llm, turns, weights, read, search_again if parts.sources else None)
         extraction = LlmExtraction(parts.llm, readers.stances, parts.item_tokens)
     calibrated = {name for side in (weights.english, weights.other) for name in (side.entailment, side.reranker)}
     in_use = {*_own_models(settings).values(), settings.multilingual, settings.multilingual_reranker}

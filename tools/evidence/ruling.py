@@ -1,5 +1,6 @@
 """A served LLM's ruling on a claim, from all its sources with their dates and standing."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -24,10 +25,12 @@ SearchAgain = Callable[[NewsItem, Claim], Sequence[JudgedEvidence]]
 class ByRuling:
     """It must name a passage that may count, and which the entailment model does not read the other way.
 
-    Where the central claim is left open, it may have one more search, if there is a source to ask.
+    Where the central claim is left open, it may have one more search, if there is a source to ask. `turns` limits
+    the rulings that are awaited at once, over all items and their claims.
     """
 
     llm: LanguageModel
+    turns: threading.Semaphore
     weights: ByLanguage[Weights]
     read: Reader
     search_again: SearchAgain | None = None
@@ -61,7 +64,9 @@ class ByRuling:
         ]
         if not (passages or may_search):
             return Ruling("not_enough", None, "")
-        (ruling,) = self.llm.answer([ruling_on(reading.claim.statement, passages, item.date, may_search=may_search)])
+        question = ruling_on(reading.claim.statement, passages, item.date, may_search=may_search)
+        with journal.holding(self.turns):
+            (ruling,) = self.llm.answer([question])
         if isinstance(ruling, ReplyError):
             raise ruling
         return ruling

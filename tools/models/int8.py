@@ -126,9 +126,9 @@ def _scaled(rows: Tensor, block: int) -> tuple[Tensor, Tensor]:
 
 
 def _largest(rows: Tensor) -> Tensor:
-    """In each row, by size. Less their sign bit, floats are in the order of their bits, which compare faster."""
+    """In each row, by size. Positive floats are in the order of their bits, which compare faster."""
     bits = torch.int16 if rows.element_size() == 2 else torch.int32
-    return (rows.view(bits) & torch.iinfo(bits).max).amax(dim=1, keepdim=True).view(rows.dtype)
+    return rows.abs().view(bits).amax(dim=1, keepdim=True).view(rows.dtype)
 
 
 def _rotated(rows: Tensor, block: int) -> Tensor:

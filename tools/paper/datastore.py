@@ -1,14 +1,13 @@
 """The examples whose concepts are nearest to an item's: D and II in section 4.2.1."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 
 from dkfnd.item import Example, Neighbour, NewsItem
 from dkfnd.tools.examples.given import Examples, Fitted
 from dkfnd.tools.examples.neighbours import NeighbourIndex
 from dkfnd.tools.models.encoder import Vectors
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime.threads import side_by_side
 
 
 class Datastore:
@@ -33,10 +32,8 @@ class Datastore:
 
     def _build(self, examples: Sequence[Example]) -> NeighbourIndex:
         concept_lists = []
-        with ThreadPoolExecutor(self._at_once, "dkfnd-examples") as pool:
-            for start in range(0, len(examples), self._at_once):
-                journal.status(f"Reading example {start + 1} of {len(examples)}")
-                some = examples[start : start + self._at_once]
-                asked = [pool.submit(copy_context().run, self._concepts_of, example.item) for example in some]
-                concept_lists += [future.result() for future in asked]
+        for start in range(0, len(examples), self._at_once):
+            journal.status(f"Reading example {start + 1} of {len(examples)}")
+            items = [example.item for example in examples[start : start + self._at_once]]
+            concept_lists += side_by_side(self._concepts_of, items, self._at_once)
         return NeighbourIndex(examples, self._vectors(concept_lists))

@@ -2,20 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from dkfnd.errors import DkfndError, StoppedError
 from dkfnd.item import Evidence, NewsItem
 from dkfnd.tools.runtime import journal
+from dkfnd.tools.runtime.threads import side_by_side
 from dkfnd.tools.search.screen import Screen
 from dkfnd.tools.search.source import Query, SearchSource, queries_at_once
 from dkfnd.tools.text.dates import period_of
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 SUPPLIED = "supplied"
 
@@ -56,7 +52,7 @@ def gather(
     """
     documents = {_identity(given): given.model_copy(update={"source": SUPPLIED}) for given in item.evidence}
     objection: Callable[[Evidence], str | None] = screen.objections(item, copies=copies)
-    answers = _side_by_side(lambda source: _ask(source, queries, limit), [*sources], len(sources))
+    answers = side_by_side(lambda source: _ask(source, queries, limit), [*sources], len(sources))
     texts = {given.text for given in item.evidence}
     left_out: dict[str, set[str]] = defaultdict(set)
     for results in zip_longest(*(answer.results for answer in answers), fillvalue=[]):
@@ -102,13 +98,7 @@ def _ask(source: SearchSource, queries: Sequence[Query], limit: int) -> _Answers
             failures.append(f"Searching {source.name} failed with {type(error).__name__}.")
         return []
 
-    return _Answers(_side_by_side(answer, queries, queries_at_once(source)), next(iter(failures), None))
-
-
-def _side_by_side(work: Callable[[T], R], inputs: Sequence[T], most: int) -> list[R]:
-    with ThreadPoolExecutor(max(1, most), "dkfnd-search") as pool:
-        futures = [pool.submit(copy_context().run, work, one) for one in inputs]
-    return [future.result() for future in futures]
+    return _Answers(side_by_side(answer, queries, queries_at_once(source)), next(iter(failures), None))
 
 
 def _credited(found: Evidence, source: SearchSource) -> Evidence:

@@ -66,11 +66,11 @@ def as_a_guess(outside: Outside) -> Outside:
     return outside.model_copy(update={**guess, "explanation": f"This is a forced guess. {outside.explanation}"})
 
 
-def cannot_matter(claim: Claim, judged: Sequence[JudgedClaim]) -> bool:
+def cannot_matter(claim: Claim, central: JudgedClaim) -> bool:
     """A side claim, once the central one is shown to be false; and a minor one, unless that is shown to be true."""
-    if not judged or claim.must_hold or claim.said_in is not None:
+    if claim.must_hold or claim.said_in is not None:
         return False
-    truth = truth_of(judged[0])
+    truth = truth_of(central)
     return truth is False or (truth is None and claim.importance == "minor")
 
 

@@ -314,6 +314,26 @@ def test_a_served_model_may_ask_for_one_more_search():
     assert len(source.queries) == 3
 
 
+@pytest.mark.parametrize(("concurrency", "most"), [(None, 3), (2, 2), (1, 1)])
+def test_a_served_model_rules_on_the_other_claims_side_by_side_within_the_concurrency(concurrency, most):
+    told = ["Ann Lee was born in Oslo.", "Tom Berg sells boats.", "Eva Holm won the marathon.", "Per Dahl owns a bank."]
+    awaited, counts = [], []
+
+    def slowly(prompt):
+        if prompt.startswith("List the claims"):
+            return "[]"
+        awaited.append(prompt)
+        time.sleep(2 if len(counts) else 0)
+        counts.append(len(awaited))
+        awaited.remove(prompt)
+        return json.dumps({"reason": "It says so.", "finding": "supported", "passage": 1})
+
+    detector = Detector(search="none", llm=ScriptedChat(script=slowly), concurrency=concurrency)
+    report = detector.check({"text": " ".join(told), "evidence": told})
+    assert [(claim.text, claim.evidence[0].quote) for claim in report.outside.claims] == [(one, one) for one in told]
+    assert (report.verdict, max(counts)) == ("real", most)
+
+
 def test_any_langchain_retriever_is_a_source():
     texts = [BORN["text"], "Tom Berg sells boats.", "Rome is a city."]
     retriever = BM25Retriever.from_texts(texts, [{"source": BORN["url"]}, {}, {}])

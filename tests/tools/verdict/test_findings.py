@@ -90,7 +90,7 @@ def test_a_claim_is_passed_over_only_where_no_finding_on_it_could_change_the_ver
     passed_over = set()
     for stance, denied, importance in product((S, R, N), (False, True), ("essential", "major", "minor")):
         first = central(stance, denied=denied)
-        if cannot_matter(claim(N, importance), [first]):
+        if cannot_matter(claim(N, importance), first):
             assert len({verdict_on([first, claim(other, importance)]).verdict for other in (S, R, N)}) == 1
             passed_over.add((verdict_on([first]).verdict, importance))
     assert passed_over == {("fake", "major"), ("fake", "minor"), ("unverified", "minor")}
