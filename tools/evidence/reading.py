@@ -23,9 +23,12 @@ from dkfnd.tools.text.words import coverage
 _PLAINLY, _CLEARLY, _RELAYS = 0.95, 0.85, 0.3
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
 _NEAR, NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
+_CLEARLY_NEARER = 1.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 _ON_THE_STORY, _ITS_OWN, _DENIALS_ASKED = -2.0, 0.7, 4
 _A_HOAX, _DENIED = "The story is a hoax or untrue.", "A story or a claim is said to be false."
+_A_COPY = "is a copy of the item"
+_FURTHER = "is further from the claim than a passage of the same entry that says otherwise"
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Reader:
         for passage, reason in zip(passages, aside, strict=True):
             witness = read.get(id(passage)) or Witness(passage, unread=True)
             witnesses.append(Witness(passage, caveat=reason) if reason else _guarded(witness, claim, item, is_copy))
-        witnesses = _newest_first(_each_page_as_a_whole(witnesses))
+        witnesses = _newest_first(_nearest_in_each_entry(_each_page_as_a_whole(witnesses)))
         return Reading(claim, witnesses, *self._together(claim, witnesses))
 
     def deciding_sentence(self, claim: Claim, witness: Witness, *, against: bool) -> JudgedEvidence:
@@ -161,7 +164,7 @@ def _guarded(witness: Witness, claim: Claim, item: NewsItem, is_copy: Callable[[
     passage = witness.passage
     if witness.against < SAYS_SO and passage.source != SUPPLIED and is_copy(passage.title, passage.quote):
         journal.note("A search result is the item itself, or a copy, and does not count for it.")
-        return Witness(passage, caveat="is a copy of the item")
+        return Witness(passage, caveat=_A_COPY)
     guarded = _held_to_its_figures(witness, claim, passage)
     if no_contradiction := comparison.why_no_contradiction(passage, claim, item):
         guarded = replace(guarded, contradicts=0.0)
@@ -192,6 +195,26 @@ def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:
         else:
             whole.append(one)
     return whole
+
+
+def _nearest_in_each_entry(witnesses: Sequence[Witness]) -> list[Witness]:
+    """A reference work's entry is revised as a whole, so where it seems to differ from itself, a passage was misread.
+
+    That is likelier of one that is further from the claim. A news page may have been updated, and is left as it is.
+    """
+    entries = [one for one in witnesses if one.passage.site.standing == "reference"]
+    sided = [one for one in entries if max(one.entails, one.against) > SAYS_SO or one.caveat == _A_COPY]
+    nearest = {one.passage.url: one for one in sorted(sided, key=lambda one: one.passage.relevance or 0)}
+
+    def misread(one: Witness) -> bool:
+        if one not in sided or one.caveat or one.denies > SAYS_SO:
+            return False
+        best = nearest[one.passage.url]
+        further = (best.passage.relevance or 0) - (one.passage.relevance or 0) >= _CLEARLY_NEARER
+        bears_it_out = best.entails > _CLEARLY or best.caveat == _A_COPY
+        return further and (best.against > _CLEARLY if one.entails > SAYS_SO else bears_it_out)
+
+    return [Witness(one.passage, caveat=_FURTHER) if misread(one) else one for one in witnesses]
 
 
 def _is_unreasoned(witness: Witness) -> bool:

@@ -11,6 +11,7 @@ from dkfnd.tools.evidence.pooling import Chances, Weights
 from dkfnd.tools.evidence.reading import Reader, Reading
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
 from dkfnd.tools.presenting.wording import cited, counted
+from dkfnd.tools.search.gather import SUPPLIED
 from dkfnd.tools.search.sites import GOOD
 from dkfnd.tools.text.languages import READABLE, ByLanguage
 
@@ -59,14 +60,19 @@ class Sides(NamedTuple):
     def of(cls, reading: Reading) -> "Sides":
         sources = independent([one for one in reading.witnesses if not (one.caveat or one.is_bad)])
 
-        def side(strength: Callable[[Witness], float]) -> list[Witness]:
-            def rank(one: Witness) -> tuple[bool, float]:
-                return strength(one) > SAYS_SO, strength(one) + one.is_trusted / 4 + one.denies / 4
+        def side(strength: Callable[[Witness], float], rank: Callable[[Witness], tuple[float, ...]]) -> list[Witness]:
+            speaking = ([one for one in source if strength(one) > SAYS_SO] for source in sources)
+            return sorted((max(source, key=rank) for source in speaking if source), key=rank, reverse=True)
 
-            best = (max(source, key=rank) for source in sources)
-            return sorted((one for one in best if strength(one) > SAYS_SO), key=rank, reverse=True)
+        def plainest(one: Witness) -> tuple[float, ...]:
+            """Of those that clearly bear it out, the nearest to the claim shows that best."""
+            return min(one.entails, _CLEARLY) + one.is_trusted / 4, one.passage.relevance or 0
 
-        return cls(side(lambda one: one.entails), side(lambda one: one.against), side(lambda one: one.tells))
+        return cls(
+            side(lambda one: one.entails, plainest),
+            side(lambda one: one.against, lambda one: (one.against + one.is_trusted / 4 + one.denies / 4,)),
+            side(lambda one: one.tells, lambda one: (one.tells + one.is_trusted / 4,)),
+        )
 
     @property
     def well_known(self) -> bool:
@@ -158,11 +164,20 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
         return [named] if refuted or named.is_trusted or sides.vouched_for else []
     if sides.opposing if refuted else sides.vouched_for:
         return (sides.opposing if refuted else sides.supporting)[:1]
-    if together and (together.against if refuted else together.entails) > SAYS_SO:
+    may_be_joined = refuted or _were_chosen(reading.read_together)
+    if together and may_be_joined and (together.against if refuted else together.entails) > SAYS_SO:
         return list(reading.read_together)
     # A story that a satire site tells, and no source of standing does, is that site's joke.
     jokes = [one for one in reading.witnesses if one.passage.site.standing == "satire" and one.tells > _CLEARLY]
     return jokes[:1] if refuted and not any(one.is_trusted for one in sides.telling) else []
+
+
+def _were_chosen(witnesses: Sequence[Witness]) -> bool:
+    """Whether a person put these passages side by side, and not a search or the ranking of one page's excerpts.
+
+    Those seem linked where they are not: "She acted in Orrin." and, of another film, "For that part she won a prize."
+    """
+    return len({one.passage.rank for one in witnesses if one.passage.source == SUPPLIED}) == len(witnesses)
 
 
 def _is_answered(sides: Sides) -> bool:

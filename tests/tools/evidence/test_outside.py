@@ -14,6 +14,10 @@ from dkfnd.errors import StoppedError
 from dkfnd.evals.cases import cases_in
 from dkfnd.evals.evidence import checker
 from dkfnd.evals.public_sets import public_set
+from dkfnd.report import Claim, JudgedEvidence
+from dkfnd.tools.evidence.reading import Reading
+from dkfnd.tools.evidence.verifier import Sides
+from dkfnd.tools.evidence.witness import Witness
 from dkfnd.tools.readers.documents import read_documents
 from dkfnd.tools.search.corpus import index_documents
 from support import shared
@@ -95,6 +99,48 @@ def test_later_news_is_read_however_many_good_sources_agree_above_it():
     found = [{"text": text, "url": f"https://www.{site}/lee"} for text, site in zip(texts, sites, strict=True)]
     read = check("Ann Lee will direct the new film about the Orrin dam.", *found).outside.evidence
     assert (read[-1].quote, read[-1].stance) == (texts[-1], "refutes")
+
+
+WON = "Eva Holm won the Aldous Prize for the film Orrin."
+APART = [
+    "Eva Holm played a miner in the film Orrin.",
+    "For her role in the film, Eva Holm won the Aldous Prize.",
+]
+
+
+def test_excerpts_confirm_a_claim_together_only_if_a_person_put_them_together():
+    filler = " The studio stands by the river and has a large car park." * 12
+    page = {"text": f"{APART[0]}{filler} Later came another drama. {APART[1]}", "url": "https://britannica.com/holm"}
+    found = [{"text": text, "url": f"https://www.britannica.com/{n}"} for n, text in enumerate(APART)]
+    chosen = check({"text": WON, "evidence": APART})
+    assert (chosen.verdict, len(chosen.outside.claims[0].evidence)) == ("real", 2)
+    assert check(WON, *found).verdict == "unverified"
+    assert check({"text": WON, "evidence": [page]}).verdict == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("site", "told", "found"),
+    [
+        ("britannica.com", "Voters in Orrin made Per Dahl their mayor in 1985.", ("real", "confirmed")),
+        ("bbc.com", "Voters in Orrin made Per Dahl their mayor in 1985.", ("unverified", "disputed")),
+        ("britannica.com", "Per Dahl became mayor of Orrin in 1985.", ("unverified", "no_evidence")),
+    ],
+    ids=["an entry", "a news page", "the item is copied from the entry"],
+)
+def test_a_reference_entry_does_not_dispute_itself(site, told, found):
+    page = {"title": "Per Dahl", "url": f"https://www.{site}/dahl"}
+    passages = ({"text": text, **page} for text in (told, "In 1982, Tom Berg became the mayor."))
+    assert outcome(check("Per Dahl became mayor of Orrin in 1985.", *passages)) == found
+
+
+def test_of_passages_that_clearly_bear_a_claim_out_the_nearest_is_quoted():
+    near, far = (JudgedEvidence(quote=str(n), rank=n, relevance=relevance) for n, relevance in enumerate((9, 4), 1))
+    claim = Claim(text=DEAD, field="text", end=len(DEAD), statement=DEAD)
+
+    def quoted(entails):
+        return Sides.of(Reading(claim, [Witness(far, 0.99), Witness(near, entails)])).supporting[0].passage
+
+    assert (quoted(0.95), quoted(0.6)) == (near, far)
 
 
 def test_a_passage_too_far_from_the_claim_to_count_is_not_read_unless_it_was_supplied():
