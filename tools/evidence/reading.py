@@ -23,12 +23,10 @@ from dkfnd.tools.text.words import coverage
 _PLAINLY, _CLEARLY, _RELAYS = 0.95, 0.85, 0.3
 # The relevance, in the reranker's logits, at which a passage counts for half. A person's choice counts as relevance.
 _NEAR, NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
-_CLEARLY_NEARER = 1.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 _ON_THE_STORY, _ITS_OWN, _DENIALS_ASKED = -2.0, 0.7, 4
 _A_HOAX, _DENIED = "The story is a hoax or untrue.", "A story or a claim is said to be false."
 _A_COPY = "is a copy of the item"
-_FURTHER = "is further from the claim than a passage of the same entry that says otherwise"
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Reader:
         for passage, reason in zip(passages, aside, strict=True):
             witness = read.get(id(passage)) or Witness(passage, unread=True)
             witnesses.append(Witness(passage, caveat=reason) if reason else _guarded(witness, claim, item, is_copy))
-        witnesses = _newest_first(_nearest_in_each_entry(_each_page_as_a_whole(witnesses)))
+        witnesses = _newest_first(_true_to_their_entries(_each_page_as_a_whole(witnesses)))
         return Reading(claim, witnesses, *self._together(claim, witnesses))
 
     def deciding_sentence(self, claim: Claim, witness: Witness, *, against: bool) -> JudgedEvidence:
@@ -197,24 +195,17 @@ def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:
     return whole
 
 
-def _nearest_in_each_entry(witnesses: Sequence[Witness]) -> list[Witness]:
-    """A reference work's entry is revised as a whole, so where it seems to differ from itself, a passage was misread.
-
-    That is likelier of one that is further from the claim. A news page may have been updated, and is left as it is.
-    """
-    entries = [one for one in witnesses if one.passage.site.standing == "reference"]
-    sided = [one for one in entries if max(one.entails, one.against) > SAYS_SO or one.caveat == _A_COPY]
-    nearest = {one.passage.url: one for one in sorted(sided, key=lambda one: one.passage.relevance or 0)}
-
-    def misread(one: Witness) -> bool:
-        if one not in sided or one.caveat or one.denies > SAYS_SO:
-            return False
-        best = nearest[one.passage.url]
-        further = (best.passage.relevance or 0) - (one.passage.relevance or 0) >= _CLEARLY_NEARER
-        bears_it_out = best.entails > _CLEARLY or best.caveat == _A_COPY
-        return further and (best.against > _CLEARLY if one.entails > SAYS_SO else bears_it_out)
-
-    return [Witness(one.passage, caveat=_FURTHER) if misread(one) else one for one in witnesses]
+def _true_to_their_entries(witnesses: Sequence[Witness]) -> list[Witness]:
+    """An item that is copied from a reference work is not refuted by a misreading of the rest of that entry."""
+    copied = {
+        one.passage.url for one in witnesses if one.caveat == _A_COPY and one.passage.site.standing == "reference"
+    }
+    return [
+        Witness(one.passage, caveat="is of the entry that the item copies")
+        if one.passage.url in copied and one.contradicts > SAYS_SO
+        else one
+        for one in witnesses
+    ]
 
 
 def _is_unreasoned(witness: Witness) -> bool:

@@ -118,19 +118,10 @@ def test_excerpts_confirm_a_claim_together_only_if_a_person_put_them_together():
     assert check({"text": WON, "evidence": [page]}).verdict == "unverified"
 
 
-@pytest.mark.parametrize(
-    ("site", "told", "found"),
-    [
-        ("britannica.com", "Voters in Orrin made Per Dahl their mayor in 1985.", ("real", "confirmed")),
-        ("bbc.com", "Voters in Orrin made Per Dahl their mayor in 1985.", ("unverified", "disputed")),
-        ("britannica.com", "Per Dahl became mayor of Orrin in 1985.", ("unverified", "no_evidence")),
-    ],
-    ids=["an entry", "a news page", "the item is copied from the entry"],
-)
-def test_a_reference_entry_does_not_dispute_itself(site, told, found):
-    page = {"title": "Per Dahl", "url": f"https://www.{site}/dahl"}
-    passages = ({"text": text, **page} for text in (told, "In 1982, Tom Berg became the mayor."))
-    assert outcome(check("Per Dahl became mayor of Orrin in 1985.", *passages)) == found
+def test_a_sentence_copied_from_a_reference_work_is_not_refuted_by_the_rest_of_its_entry():
+    page = {"title": "Per Dahl", "url": "https://www.britannica.com/dahl"}
+    texts = ("Per Dahl became mayor of Orrin in 1985.", "In 1982, Tom Berg became the mayor.")
+    assert check(texts[0], *({"text": text, **page} for text in texts)).verdict == "unverified"
 
 
 def test_of_passages_that_clearly_bear_a_claim_out_the_nearest_is_quoted():
