@@ -159,7 +159,7 @@ def remove(
     if bool(keys) == everything:
         raise InputError("Give either the ids or links to remove, or --all.")
     if keys:
-        typer.echo(f"Removed {_archive().remove(keys)}; {_archive().count():,} are left.")
+        typer.echo(f"Removed {_archive().remove(keys):,}, which leaves {_archive().count():,}.")
     else:
         _archive().delete()
         typer.echo("Deleted the archive.")

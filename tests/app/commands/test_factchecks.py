@@ -23,7 +23,7 @@ def test_checks_are_added_listed_found_and_removed(dkfnd, tmp_path):
     assert "0 new, 0 replaced, 3 known" in dkfnd("factchecks", "add", tmp_path / "b.jsonl").out
     found = json.loads(dkfnd("factchecks", "search", "infected fruit", "--limit", "1", "--json").out)
     assert found["claim"] == CLAIMS[0]
-    assert dkfnd("factchecks", "remove", found["id"]).out == "Removed 1; 2 are left.\n"
+    assert dkfnd("factchecks", "remove", found["id"]).out == "Removed 1, which leaves 2.\n"
     assert (dkfnd("factchecks", "remove", "--all").code, dkfnd("factchecks", "list").out) == (0, "")
 
 
