@@ -26,7 +26,7 @@ _NEAR, NEAR_TO_DENY, _CHOSEN = 0.0, -3.0, 5.0
 _READ_TOGETHER, _CHARACTERS_TOGETHER = 4, 900
 _ON_THE_STORY, _ITS_OWN, _DENIALS_ASKED = -2.0, 0.7, 4
 _A_HOAX, _DENIED = "The story is a hoax or untrue.", "A story or a claim is said to be false."
-_A_COPY = "is a copy of the item"
+A_COPY = "is a copy of the item"
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Reader:
         for passage, reason in zip(passages, aside, strict=True):
             witness = read.get(id(passage)) or Witness(passage, unread=True)
             witnesses.append(Witness(passage, caveat=reason) if reason else _guarded(witness, claim, item, is_copy))
-        witnesses = _newest_first(_true_to_their_entries(_each_page_as_a_whole(witnesses)))
+        witnesses = _newest_first(_each_page_as_a_whole(witnesses))
         return Reading(claim, witnesses, *self._together(claim, witnesses))
 
     def deciding_sentence(self, claim: Claim, witness: Witness, *, against: bool) -> JudgedEvidence:
@@ -162,7 +162,7 @@ def _guarded(witness: Witness, claim: Claim, item: NewsItem, is_copy: Callable[[
     passage = witness.passage
     if witness.against < SAYS_SO and passage.source != SUPPLIED and is_copy(passage.title, passage.quote):
         journal.note("A search result is the item itself, or a copy, and does not count for it.")
-        return Witness(passage, caveat=_A_COPY)
+        return Witness(passage, caveat=A_COPY)
     guarded = _held_to_its_figures(witness, claim, passage)
     if no_contradiction := comparison.why_no_contradiction(passage, claim, item):
         guarded = replace(guarded, contradicts=0.0)
@@ -193,19 +193,6 @@ def _each_page_as_a_whole(witnesses: Sequence[Witness]) -> list[Witness]:
         else:
             whole.append(one)
     return whole
-
-
-def _true_to_their_entries(witnesses: Sequence[Witness]) -> list[Witness]:
-    """An item that is copied from a reference work is not refuted by a misreading of the rest of that entry."""
-    copied = {
-        one.passage.url for one in witnesses if one.caveat == _A_COPY and one.passage.site.standing == "reference"
-    }
-    return [
-        Witness(one.passage, caveat="is of the entry that the item copies")
-        if one.passage.url in copied and one.contradicts > SAYS_SO
-        else one
-        for one in witnesses
-    ]
 
 
 def _is_unreasoned(witness: Witness) -> bool:

@@ -8,7 +8,7 @@ from dkfnd.item import NewsItem
 from dkfnd.report import Claim, Finding, JudgedClaim, JudgedEvidence, Reason, Stance
 from dkfnd.tools.evidence.comparison import OUTDATED, SUPERSEDED, is_newer
 from dkfnd.tools.evidence.pooling import Chances, Weights
-from dkfnd.tools.evidence.reading import Reader, Reading
+from dkfnd.tools.evidence.reading import A_COPY, Reader, Reading
 from dkfnd.tools.evidence.witness import SAYS_SO, Witness, independent
 from dkfnd.tools.presenting.wording import cited, counted
 from dkfnd.tools.search.gather import SUPPLIED
@@ -160,6 +160,8 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     refuted, together = weighed.finding == "refuted", reading.together
     if _one_voice_against_an_authority(sides) if refuted else _is_answered(sides):
         return []
+    if refuted and _only_its_own_entry_differs(reading, sides):
+        return []
     if named := weighed.witness:
         return [named] if refuted or named.is_trusted or sides.vouched_for else []
     if sides.opposing if refuted else sides.vouched_for:
@@ -170,6 +172,13 @@ def _deciding(weighed: Weighed, reading: Reading, sides: Sides) -> list[Witness]
     # A story that a satire site tells, and no source of standing does, is that site's joke.
     jokes = [one for one in reading.witnesses if one.passage.site.standing == "satire" and one.tells > _CLEARLY]
     return jokes[:1] if refuted and not any(one.is_trusted for one in sides.telling) else []
+
+
+def _only_its_own_entry_differs(reading: Reading, sides: Sides) -> bool:
+    """An item that is copied from a reference work is not refuted by what may be a misreading of the same entry."""
+    copies = (one.passage for one in reading.witnesses if one.caveat == A_COPY)
+    entries = {copy.url for copy in copies if copy.site.standing == "reference"}
+    return bool(sides.opposing) and all(one.passage.url in entries and one.denies <= SAYS_SO for one in sides.opposing)
 
 
 def _were_chosen(witnesses: Sequence[Witness]) -> bool:

@@ -124,6 +124,13 @@ def test_a_sentence_copied_from_a_reference_work_is_not_refuted_by_the_rest_of_i
     assert check(texts[0], *({"text": text, **page} for text in texts)).verdict == "unverified"
 
 
+def test_an_entry_that_differs_from_the_item_it_holds_still_withholds_real():
+    page = {"title": "Per Dahl", "url": "https://www.britannica.com/dahl"}
+    texts = ("Per Dahl became mayor of Orrin in 1985.", "Per Dahl only became mayor of Orrin in 1991.")
+    echo = {"text": "Voters in Orrin made Per Dahl their mayor in 1985.", "url": "https://bbc.com/1"}
+    assert outcome(check(texts[0], echo, *({"text": text, **page} for text in texts))) == ("unverified", "disputed")
+
+
 def test_of_passages_that_clearly_bear_a_claim_out_the_nearest_is_quoted():
     near, far = (JudgedEvidence(quote=str(n), rank=n, relevance=relevance) for n, relevance in enumerate((9, 4), 1))
     claim = Claim(text=DEAD, field="text", end=len(DEAD), statement=DEAD)
